@@ -1,0 +1,50 @@
+# Everything that development needs: Python, R, and the imports of the R originals.
+# r_scripts/install.R adds the originals themselves.
+name: pyclustrd
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  # The package
+  - numpy
+  - scipy
+  - pandas
+  - numba
+  - scikit-learn
+  - matplotlib-base
+  - joblib
+  - threadpoolctl
+  - typer
+  - rich
+  - jinja2
+  - openpyxl
+  - rdata
+  # Tests, checks and builds
+  - rpy2
+  - dask-core
+  - distributed
+  - hypothesis
+  - pytest
+  - pytest-xdist
+  - ruff
+  - mypy
+  - pandas-stubs
+  - scipy-stubs
+  - hatchling
+  - editables
+  - pip
+  - python-build
+  - actionlint
+  # R and clustrd's imports
+  - r-base=4.5
+  - r-ggplot2
+  - r-tibble
+  - r-corpcor
+  - r-ggally
+  - r-fpc
+  - r-cluster
+  - r-dplyr
+  - r-plyr
+  - r-ggrepel
+  - r-rarpack
+  - r-ca

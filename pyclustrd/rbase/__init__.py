@@ -1,0 +1,1 @@
+"""What base R provides: the random stream, scaling, Hartigan-Wong k-means and rotations."""

@@ -1,0 +1,1 @@
+"""The models on plain arrays: update steps, starts and search."""
