@@ -1,0 +1,77 @@
+"""What all plots share: the fit they read, their axes, literal text, and SVG for web pages."""
+
+import io
+import math
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+
+from pyclustrd.solution import Solution
+
+# A name such as $x$ is neither mathtext nor TeX.
+LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
+MOST_TICKS = 100
+_LONGEST_NAME = 32
+
+
+def field_of(result: Any, *names: str, needs: str) -> Any:
+    """The first of these attributes that `result` has."""
+    for name in names:
+        if hasattr(result, name):
+            return getattr(result, name)
+    unfitted = " Was it fitted?" if hasattr(result, "fit") else ""
+    raise ValueError(f"this plot needs {needs}, and was given a {type(result).__name__}.{unfitted}")
+
+
+def solution_of(fit: Any) -> Solution:
+    if isinstance(fit, Solution):
+        return fit
+    return field_of(fit, "solution", "solution_", needs="a result of cluspca or CDpca, or a fitted estimator")
+
+
+def axes(ax: Axes | None, width: float, height: float) -> Axes:
+    """The caller's axes, or those of a new figure of this size in inches."""
+    if ax is None:
+        from matplotlib import pyplot  # only here, so that drawing on a bare Figure starts no GUI
+
+        ax = pyplot.subplots(figsize=(width, height), layout="constrained")[1]
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.tick_params(labelsize="small")
+    return ax
+
+
+def title(ax: Axes, text: str) -> None:
+    ax.set_title(text, fontsize="medium", **LITERAL)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def shorten(name: object) -> str:
+    """One line of bounded length. Both ends stay, since long names often differ only at the end."""
+    text, half = " ".join(str(name).split()), _LONGEST_NAME // 2
+    return text if len(text) <= _LONGEST_NAME else f"{text[:half]}…{text[1 - half :]}"
+
+
+def name_ticks(axis: Axis, names: Iterable[object], most: int = MOST_TICKS, **style: Any) -> None:
+    """Write the names at 0, 1, 2, ..., or evenly spaced ones of them if there are more than `most`."""
+    names = list(names)
+    step = math.ceil(len(names) / most)
+    axis.set_ticks(range(0, len(names), step), [shorten(name) for name in names[::step]], **LITERAL, **style)
+
+
+def svg(figure: Figure) -> str:
+    """The figure as an <svg> element for an HTML page. Text stays text, and equal figures give equal SVG."""
+    buffer = io.StringIO()
+    with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "pyclustrd", "svg.image_inline": True}):
+        metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+        figure.savefig(buffer, format="svg", dpi=150, metadata=metadata)
+    document = buffer.getvalue()
+    # Groups are numbered afresh in each figure, so their ids would clash on a page of several.
+    return re.sub(r'<g id="[^"]*"', "<g", document[document.index("<svg") :])

@@ -1,0 +1,152 @@
+"""The rows in the fitted subspace, alone or with the variables."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from pyclustrd.arrays import Floats
+from pyclustrd.inputs import check_count
+from pyclustrd.plots import palette
+from pyclustrd.plots.canvas import axes, counted, name_ticks, solution_of, title
+from pyclustrd.plots.labelling import Labeller
+from pyclustrd.solution import Solution
+
+NAMED_BY_DEFAULT, MOST_NAMES, MOST_ARROWS = 100, 500, 20
+_MOST_VECTOR_MARKERS = 5_000
+
+Names = bool | Sequence[object] | None
+
+
+def rows(fit: Any, ax: Axes | None = None, dims: Sequence[int] | None = None, names: Names = None) -> Axes:
+    """The map of the rows, with each cluster's number at its centroid.
+
+    `dims` are one or two dimensions, counted from 1; one dimension gives a strip for each cluster.
+    `names` is True, False, or a name for each row ("" for none). By default up to 100 rows are named,
+    if the data had an index other than 0, 1, 2, ...
+    """
+    solution = solution_of(fit)
+    shown, texts = _dimensions(solution, dims), _row_names(solution, names)
+    ax = axes(ax, 7.5, 5.5)
+    _draw_rows(ax, solution, shown, texts)
+    title(ax, f"{solution.method}: {counted(len(solution.centroids), 'cluster')}")
+    return ax
+
+
+def biplot(fit: Any, ax: Axes | None = None, dims: Sequence[int] | None = None, names: Names = False) -> Axes:
+    """The map of the rows, with an arrow for each variable's loadings: the 20 longest, if there are more.
+
+    The arrows are read on the top and right axes. `dims` and `names` are those of `rows`.
+    """
+    solution = solution_of(fit)
+    shown, texts = _dimensions(solution, dims), _row_names(solution, names)
+    ax = axes(ax, 7.5, 5.8)
+    labeller = _draw_rows(ax, solution, shown, texts)
+
+    lengths = np.linalg.norm(solution.loadings[:, shown], axis=1)
+    drawn = np.sort(np.argsort(-lengths, kind="stable")[: min(MOST_ARROWS, np.count_nonzero(lengths))])
+    reach = np.linalg.norm(solution.scores[:, shown], axis=1).max()
+    stretch = 0.8 * reach / lengths.max() if reach and lengths.max() else 1.0
+    tips, variables = stretch * solution.loadings[np.ix_(drawn, shown)], solution.column_names[drawn]
+    scale: Any = (lambda score: score / stretch, lambda loading: loading * stretch)
+    top = ax.secondary_xaxis("top", functions=scale)
+    top.set_xlabel("Loading", fontsize="small")
+    top.tick_params(labelsize="small")
+    if len(shown) == 1:
+        tips = np.column_stack([tips, len(solution.centroids) + np.arange(len(tips))])
+        tails = tips * [0, 1]
+        name_ticks(ax.yaxis, [*(f"Cluster {name}" for name in solution.cluster_names), *variables])
+        ax.set(ylim=(tips[:, 1].max(initial=0) + 0.7, -0.7), ylabel="")
+    else:
+        tails = np.zeros_like(tips)
+        ax.secondary_yaxis("right", functions=scale).tick_params(labelsize="small")
+        labeller.name(tips, variables, fontsize="small", color=palette.INK)
+        labeller.avoid(np.concatenate([tips * share for share in np.linspace(0.1, 1, 16)]), 1.5)
+        if legend := ax.get_legend():
+            legend.set_bbox_to_anchor((1.07, 1))
+    arrow = {"arrowstyle": "-|>", "color": palette.INK, "linewidth": 0.8, "shrinkA": 0, "shrinkB": 0}
+    for tail, tip in zip(tails, tips, strict=True):
+        ax.annotate("", tuple(tip), tuple(tail), arrowprops=arrow, zorder=3, in_layout=False)
+    ax.update_datalim(np.vstack([tails, tips]))
+    ax.margins(0.1)
+
+    some = f" ({len(drawn)} longest of {len(lengths):,})" if np.count_nonzero(lengths) > len(drawn) else ""
+    title(ax, f"{solution.method}: rows and variables{some}")
+    return ax
+
+
+def _dimensions(fit: Solution, dims: Sequence[int] | None) -> list[int]:
+    count = fit.scores.shape[1]
+    if dims is None:
+        return [0, 1][:count]
+    shown = [check_count("dims", dim, high=count, of="fitted dimension(s)") - 1 for dim in np.ravel(dims)]
+    if len(shown) not in (1, 2) or len(set(shown)) < len(shown):
+        raise ValueError(f"dims must be one dimension or two different ones, not {dims!r}")
+    return shown
+
+
+def _row_names(fit: Solution, names: Names) -> dict[int, object]:
+    """The name of each row that gets one."""
+    count = len(fit.labels)
+    if names is None:
+        names = count <= NAMED_BY_DEFAULT and fit.rows is not None and list(fit.rows) != list(range(count))
+    if names is False:
+        return {}
+    given = list(fit.row_names if names is True else names)
+    if len(given) != count:
+        raise ValueError(f"names must have one entry for each of the {count:,} rows, but has {len(given):,}")
+    texts = {row: name for row, name in enumerate(given) if str(name)}
+    if len(texts) > MOST_NAMES:
+        raise ValueError(f'{len(texts):,} names are past the limit of {MOST_NAMES}: give "" for the rest')
+    return texts
+
+
+def _positions(fit: Solution, shown: list[int]) -> tuple[Floats, Floats]:
+    """Where the rows and the centroids stand on the page."""
+    points, centroids = fit.scores[:, shown], fit.centroids[:, shown]
+    if len(shown) == 2:
+        return points, centroids
+    ranks = np.lexsort((points[:, 0], fit.labels)).argsort()
+    heights = fit.labels + 0.6 * palette.spread(ranks)
+    return np.column_stack([points, heights]), np.column_stack([centroids, np.arange(len(centroids))])
+
+
+def _draw_rows(ax: Axes, fit: Solution, shown: list[int], names: dict[int, object]) -> Labeller:
+    points, centroids = _positions(fit, shown)
+    size = float(np.clip(14 / len(points) ** 0.2, 1.2, 5.5))
+    many = len(points) > _MOST_VECTOR_MARKERS
+    style = {"linestyle": "", "markersize": size, "markeredgewidth": 0, "rasterized": many}
+    # Many rows go down in thin layers, so that the last cluster does not bury the others.
+    layers = 12 if many else 1
+    for layer in range(layers):
+        layer_points, layer_labels = points[layer::layers], fit.labels[layer::layers]
+        for cluster in range(len(centroids)):
+            ax.plot(*layer_points[layer_labels == cluster].T, **palette.look(cluster), **style)
+    for cluster, (x, y) in enumerate(centroids):
+        # The disc is hollow, because a cluster of one row lies exactly under it.
+        disc = {"boxstyle": "circle,pad=0.2", "fc": "#FFFFFFB0", "ec": palette.colour(cluster), "lw": 1.4}
+        number = str(fit.cluster_names[cluster])
+        ax.annotate(number, (x, y), ha="center", va="center", size=7.5, weight="bold", bbox=disc, zorder=4)
+
+    labeller = Labeller(ax)
+    labeller.avoid(centroids, 7)
+    if len(points) <= 2 * MOST_NAMES:
+        labeller.avoid(points, size / 2)
+    labeller.name(points[list(names)], names.values(), fontsize=7, color=palette.INK)
+
+    ax.margins(0.07)
+    for values, draw_line in zip(points.T[: len(shown)], (ax.axvline, ax.axhline), strict=False):
+        if values.min() < 0 < values.max():
+            draw_line(0, color=palette.FAINT, linewidth=0.8, zorder=0)
+    ax.set_xlabel(fit.axis_names[shown[0]])
+    if len(shown) == 1:
+        name_ticks(ax.yaxis, fit.cluster_names, most=30)
+        ax.set(ylim=(len(centroids) - 0.4, -0.6), ylabel="Cluster")
+    else:
+        ax.set_ylabel(fit.axis_names[shown[1]])
+        # Equal units, since the clusters are made by distance. Shared axes cannot change their limits.
+        shared = ax.get_shared_x_axes().get_siblings(ax) + ax.get_shared_y_axes().get_siblings(ax)
+        ax.set_aspect("equal", adjustable="box" if len(shared) > 2 else "datalim")
+    palette.cluster_legend(ax, fit)
+    return labeller
