@@ -1,0 +1,3 @@
+from pyclustrd.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,104 @@
+"""Options that several commands share. Importing this loads no NumPy."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, is_dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from pyclustrd.tables import Table
+
+File = Annotated[
+    str,
+    Argument(
+        metavar="FILE",
+        help="A CSV, TSV, xlsx, rds or rda file, or a bundled data set: "
+        "economies, simulated or simulated-as-printed.",
+    ),
+]
+Seed = Annotated[int | None, Option(metavar="N", help="Makes the run repeatable. [default: a fresh seed]")]
+Jobs = Annotated[int | None, Option(metavar="N", min=1, help="Threads to use. [default: all cores]")]
+Out = Annotated[Path | None, Option(metavar="DIR", help="Write the results to this folder.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace results that are already there.")]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read FILE: the arguments of `tables.read_table`."""
+
+    columns: Annotated[
+        list[str] | None, Option(metavar="A,B,D:G", help="Cluster just these columns. [default: all numeric]")
+    ] = None
+    exclude: Annotated[list[str] | None, Option(metavar="A,B", help="Leave these columns out.")] = None
+    include: Annotated[
+        list[str] | None, Option(metavar="A,B", help="Cluster these too, though they look like ids.")
+    ] = None
+    row_names: Annotated[str | None, Option(metavar="COLUMN", help="The column that names the rows.")] = None
+    header_row: Annotated[
+        int | None, Option(metavar="N", min=0, help="The row of the column names, or 0 for none.")
+    ] = None
+    footer_rows: Annotated[int | None, Option(metavar="N", min=0, help="Leave out the last N rows.")] = None
+    separator: Annotated[str | None, Option(metavar="NAME", help="comma, semicolon, tab, pipe or space.")] = (
+        None
+    )
+    decimal: Annotated[str | None, Option(metavar="NAME", help="The decimal mark: point or comma.")] = None
+    sheet: Annotated[
+        str | None, Option("--sheet", "--object", metavar="NAME", help="The sheet or R object to read.")
+    ] = None
+    encoding: Annotated[str, Option(metavar="NAME", help="The encoding of a text file.")] = "utf-8"
+
+    def load(self, file: str) -> "Table":
+        """Read a file or, if there is no file of that name, a bundled data set."""
+        from pyclustrd.datasets import BUNDLED
+        from pyclustrd.tables import read_table
+
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        if is_bundled(file):
+            from tempfile import TemporaryDirectory
+
+            # Going through the reader gives every option the same meaning for these as for a file.
+            with TemporaryDirectory() as folder:
+                BUNDLED[file]().to_csv(path := Path(folder, file))
+                try:
+                    return read_table(path, **given)
+                except ValueError as error:
+                    raise ValueError(str(error).replace(str(path), file)) from None
+        if not Path(file).exists():
+            raise ValueError(f"there is no file {file!r}, and the bundled data sets are {', '.join(BUNDLED)}")
+        return read_table(file, **given)
+
+
+def is_bundled(file: str) -> bool:
+    from pyclustrd.datasets import BUNDLED
+
+    return file in BUNDLED and not Path(file).is_file()
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer each dataclass parameter of `command` as the options that are its fields."""
+    parameters = inspect.signature(command, eval_str=True).parameters
+    groups: dict[str, Any] = {
+        name: parameter.annotation
+        for name, parameter in parameters.items()
+        if is_dataclass(parameter.annotation)
+    }
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+    flat = [
+        option.replace(kind=option.KEYWORD_ONLY)
+        for name, parameter in parameters.items()
+        for option in fields.get(name, {name: parameter}).values()
+    ]
+
+    @wraps(command)
+    def gather(**options: Any) -> None:
+        for name, group in groups.items():
+            options[name] = group(**{field: options.pop(field) for field in fields[name]})
+        command(**options)
+
+    gather.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    gather.__annotations__ = {option.name: option.annotation for option in flat}
+    return gather

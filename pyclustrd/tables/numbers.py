@@ -1,0 +1,70 @@
+"""Numbers as people write them: either decimal mark, grouped thousands, currency and percent signs."""
+
+import re
+from collections.abc import Iterable
+
+MARKS = (".", ",")
+_CURRENCY = "[$€£¥₦₹]"
+
+
+def _grammar(mark: str, group: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group} '\u2019\u00a0\u202f\u2009]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
+    return re.compile(
+        rf"(?P<before>[-+(]?\s*{_CURRENCY}?\s*[-(]?)(?=[{mark}]?\d)"
+        rf"(?P<whole>{grouped}|\d*)(?:[{mark}](?P<fraction>\d*))?(?:[eE](?P<power>[-+]?\d{{1,4}}))?"
+        rf"\s*(?P<after>(?:%|{_CURRENCY})?\)?)"
+    )
+
+
+_GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
+_NOT_DIGITS = re.compile(r"\D")
+
+
+def parse(cell: str, mark: str) -> float | None:
+    """The nearest float64 to what `cell` spells with this decimal mark, or None. 5% is 0.05, (5) is -5."""
+    match = _GRAMMARS[mark].fullmatch(cell.strip().replace("\u2212", "-"))
+    if not match:
+        return None
+    before, whole, fraction, power, after = match.groups("")
+    minus = before.count("-") + before.count("(")
+    if minus > 1 or ("(" in before) != (")" in after):
+        return None
+    exponent = int(power or 0) - 2 * ("%" in after)
+    return float(f"{'-' * minus}{_NOT_DIGITS.sub('', whole)}.{fraction}e{exponent}")
+
+
+def is_number(cell: str) -> bool:
+    return any(parse(cell, mark) is not None for mark in MARKS)
+
+
+def is_ambiguous(cell: str) -> bool:
+    """Whether `cell`, like 1.234 or 1,234, is a different number under each decimal mark."""
+    by_point, by_comma = (parse(cell, mark) for mark in MARKS)
+    return by_point is not None and by_comma is not None and by_point != by_comma
+
+
+def unit(cell: str) -> str:
+    return "".join(re.findall(f"%|{_CURRENCY}", cell))
+
+
+def ambiguity(cell: str, place: str) -> ValueError:
+    return ValueError(
+        f"{place} holds {cell!r}, which may be {parse(cell, '.'):g} or {parse(cell, ','):g}: "
+        "give --decimal point or --decimal comma"
+    )
+
+
+def decimal_mark(rows: Iterable[tuple[int, Iterable[str]]], point_is_usual: bool) -> str:
+    """The mark of the first cell that only one mark can explain. `rows` are numbered, and read lazily."""
+    doubt = None
+    for number, row in rows:
+        for cell in row:
+            if "." in cell or "," in cell:
+                marks = [mark for mark in MARKS if parse(cell, mark) is not None]
+                if len(marks) == 1:
+                    return marks[0]
+                if marks and not doubt and not (point_is_usual and "." in cell):
+                    doubt = ambiguity(cell, f"row {number}")
+    if doubt:
+        raise doubt
+    return "."
