@@ -1,0 +1,1 @@
+function(data, ..., seed = NULL) clustrd::cluspca(data, ..., seed = seed)
