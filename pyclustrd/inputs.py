@@ -15,6 +15,7 @@ from pyclustrd.arrays import Floats, Ints, Labelled
 from pyclustrd.rbase.scaling import Scaling, scale_columns
 
 MAX_CELLS = 1_000_000_000
+MAX_STARTS = 10_000_000
 # Sums of squares, and the products of two of them that eigen-solvers form, must fit in a float64.
 LARGEST, SMALLEST = 1e60, 1e-60
 
@@ -34,12 +35,13 @@ class Data:
         return _name("column", self.columns, column)
 
     def labelled(self, array: Any, index: Any, columns: Any = None) -> Labelled:
-        """`array` as a Series or DataFrame if the input was pandas, and otherwise as it is."""
+        """A copy of `array`: a Series or DataFrame if the input was pandas."""
+        array = array.copy(order="K")
         if self.columns is None:
             return array
         if array.ndim == 1:
-            return pd.Series(array, index=index, name=columns)
-        return pd.DataFrame(array, index=index, columns=columns)
+            return pd.Series(array, index=index, name=columns, copy=False)
+        return pd.DataFrame(array, index=index, columns=columns, copy=False)
 
     def scaled(self, center: bool, scale: bool, ddof: int = 1) -> tuple[Floats, Scaling]:
         """R's `scale`, refusing the columns that it would turn into NaN or rounding noise."""

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyclustrd.arrays import Floats, Ints
+from pyclustrd.inputs import Data
+from pyclustrd.rbase.clusters import cluster_means, nearest
 from pyclustrd.rbase.scaling import Scaling
 
 
@@ -55,10 +59,32 @@ class Solution:
 
     def assign(self, values: Floats) -> Ints:
         """The nearest centroid of raw rows, by the fit's own scaling and subspace."""
-        from pyclustrd.rbase.clusters import nearest
-
         return nearest(self.project(values), self.centroids)
 
 
+def build(
+    method: str,
+    data: Data,
+    scaled: Floats,
+    scaling: Scaling,
+    labels: Ints,
+    loadings: Floats,
+    objective: float,
+    objective_name: str,
+    **conventions: Any,
+) -> Solution:
+    """The solution with these labels and loadings; `conventions` are `first_label` and `disjoint`."""
+    profiles = cluster_means(scaled, labels, int(labels.max()) + 1)
+    scores, centroids = (loadings.T @ scaled.T).T, profiles @ loadings
+    fields = method, labels, scores, loadings, centroids, profiles, scaling, objective, objective_name
+    return Solution(*fields, data.rows, data.columns, **conventions)
+
+
 def numbered(prefix: str, count: int) -> pd.Index:
+    """Names such as Dim.1, Dim.2."""
+    return _numbered(prefix, count).view()
+
+
+@lru_cache(maxsize=64)
+def _numbered(prefix: str, count: int) -> pd.Index:
     return pd.Index([f"{prefix}{number + 1}" for number in range(count)])

@@ -30,7 +30,7 @@ def scale_columns(values: Floats, center: bool, scale: bool, ddof: int = 1) -> t
     """
     n_rows, n_columns = values.shape
     means = values.mean(axis=0) if center else np.zeros(n_columns)
-    scaled = np.subtract(values, means, order="C")
+    scaled = np.subtract(values, means, order="F")  # by column, as the kernels read it
     divisors = np.ones(n_columns)
     if scale:
         divisors = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / (n_rows - ddof))

@@ -1,0 +1,137 @@
+"""Distances to centres, nearest centres and cluster means.
+
+Kernels take points as `axes`, one row an axis (d x n), so that their inner loops run along the points
+and compile to vector instructions.
+"""
+
+import numpy as np
+
+from pyclustrd.arrays import Floats, Ints
+from pyclustrd.jit import kernel, step
+
+BLOCK = 64  # points whose distances are computed together
+
+
+@step
+def block_distances(
+    axes: Floats, first: int, count: int, centres: Floats, cluster: int, distances: Floats
+) -> None:
+    """Squared distances from `count` points, from `first` on, to one centre, into `distances[cluster]`."""
+    if first < 0 or cluster < 0:  # never: it tells the compiler that no index wraps round
+        return
+    n_axes = len(axes)
+    for point in range(count):
+        distances[cluster, point] = 0.0
+    for axis in range(0, n_axes - 1, 2):
+        centre, next_centre = centres[cluster, axis], centres[cluster, axis + 1]
+        for point in range(count):
+            gap, next_gap = axes[axis, first + point] - centre, axes[axis + 1, first + point] - next_centre
+            distances[cluster, point] = distances[cluster, point] + gap * gap + next_gap * next_gap
+    if n_axes % 2:
+        centre = centres[cluster, n_axes - 1]
+        for point in range(count):
+            gap = axes[n_axes - 1, first + point] - centre
+            distances[cluster, point] += gap * gap
+
+
+@step
+def squared_distance(axes: Floats, point: int, centres: Floats, cluster: int) -> float:
+    total = 0.0
+    for axis in range(len(axes)):
+        gap = axes[axis, point] - centres[cluster, axis]
+        total += gap * gap
+    return total
+
+
+@step
+def two_nearest(axes: Floats, centres: Floats, labels: Ints, seconds: Ints, distances: Floats) -> None:
+    """Each point's nearest and second nearest centre; the lower number wins a tie.
+
+    `distances` is scratch space from `distance_space`.
+    """
+    n_clusters, n_points = len(centres), len(labels)
+    best, runner_up = n_clusters, n_clusters + 1  # the two spare rows
+    for block in range((n_points + BLOCK - 1) // BLOCK):
+        first = block * BLOCK
+        count = BLOCK if first + BLOCK < n_points else n_points - first
+        if first < 0:  # never: see block_distances
+            return
+        for point in range(count):
+            distances[best, point] = distances[runner_up, point] = np.inf
+        for cluster in range(n_clusters):
+            block_distances(axes, first, count, centres, cluster, distances)
+            for point in range(count):
+                distance, least, next_least = (
+                    distances[cluster, point],
+                    distances[best, point],
+                    distances[runner_up, point],
+                )
+                label, second = labels[first + point], seconds[first + point]
+                wins, places = distance < least, distance < next_least
+                seconds[first + point] = label if wins else (cluster if places else second)
+                labels[first + point] = cluster if wins else label
+                distances[runner_up, point] = least if wins else (distance if places else next_least)
+                distances[best, point] = distance if wins else least
+
+
+@step
+def update_means(axes: Floats, labels: Ints, centres: Floats, sizes: Ints) -> int:
+    """Set `centres` (zero where empty) and `sizes`, and return the number of empty clusters."""
+    for cluster in range(len(centres)):
+        sizes[cluster] = 0
+        for axis in range(len(axes)):
+            centres[cluster, axis] = 0.0
+    for point in range(len(labels)):
+        cluster = np.uint64(labels[point])
+        sizes[cluster] += 1
+        for axis in range(len(axes)):
+            centres[cluster, axis] += axes[axis, point]
+    n_empty = 0
+    for number in range(len(centres)):
+        if sizes[number] == 0:
+            n_empty += 1
+            continue
+        for axis in range(len(axes)):
+            centres[number, axis] /= sizes[number]
+    return n_empty
+
+
+@step
+def within_ss(axes: Floats, labels: Ints, centres: Floats) -> float:
+    total = 0.0
+    for point in range(len(labels)):
+        total += squared_distance(axes, point, centres, labels[point])
+    return total
+
+
+@kernel
+def _nearest(axes: Floats, centres: Floats, labels: Ints, seconds: Ints, distances: Floats) -> None:
+    two_nearest(axes, centres, labels, seconds, distances)
+
+
+def distance_space(n_clusters: int) -> Floats:
+    return np.empty((n_clusters + 2, BLOCK))
+
+
+def as_axes(points: Floats) -> Floats:
+    """Points (n x d) in the kernels' layout; a view where the points are already stored by column."""
+    return np.require(points.T, np.float64, ["C", "W"])
+
+
+def nearest(points: Floats, centres: Floats) -> Ints:
+    """The number of each point's nearest centre."""
+    labels, seconds = np.zeros(len(points), np.int64), np.zeros(len(points), np.int64)
+    _nearest(
+        as_axes(points), np.array(centres, float, order="C"), labels, seconds, distance_space(len(centres))
+    )
+    return labels
+
+
+def cluster_means(points: Floats, labels: Ints, n_clusters: int) -> Floats:
+    """The mean of each cluster's points; zero for an empty one."""
+    sizes = np.maximum(np.bincount(labels, minlength=n_clusters), 1)
+    if points.shape[1] > n_clusters and points.shape[0] * n_clusters <= 1_000_000:
+        sums = (labels == np.arange(n_clusters)[:, None]) @ points
+    else:
+        sums = np.column_stack([np.bincount(labels, column, n_clusters) for column in points.T])
+    return sums / sizes[:, None]

@@ -1,0 +1,85 @@
+"""The assignment steps of the R originals, with their ways of refilling an empty cluster."""
+
+import numpy as np
+
+from pyclustrd.arrays import Floats, Ints
+from pyclustrd.jit import step
+from pyclustrd.rbase.clusters import squared_distance, two_nearest, update_means, within_ss
+from pyclustrd.rbase.hartigan_wong import EMPTY_CLUSTER, SIZE, TOO_MANY_CLUSTERS, Workspace, transfer_points
+from pyclustrd.solvers.partition import Partition, place_centroids
+
+
+@step
+def _refill_from_closest(
+    scores: Floats, centroids: Floats, labels: Ints, sizes: Ints, distances: Floats
+) -> None:
+    """clustrd's rule: an empty cluster takes the row closest to its own centroid, unless that row is alone.
+
+    clustrd strikes each used distance from its list without striking the row, so later positions point
+    at earlier rows. That is still a valid start, and is followed. Where its list runs out and it would lose
+    a cluster, the first row that can be spared moves.
+    """
+    n_listed = len(labels)
+    for row in range(n_listed):
+        distances[row] = squared_distance(scores, row, centroids, labels[row])
+    for cluster in range(len(sizes)):
+        while sizes[cluster] == 0:
+            chosen = 0
+            if n_listed:
+                for row in range(n_listed):
+                    if distances[row] < distances[chosen]:
+                        chosen = row
+                n_listed -= 1
+                for row in range(chosen, n_listed):
+                    distances[row] = distances[row + 1]
+            else:
+                while sizes[labels[chosen]] == 1:
+                    chosen += 1
+            if sizes[labels[chosen]] > 1:
+                sizes[labels[chosen]] -= 1
+                labels[chosen], sizes[cluster] = cluster, 1
+
+
+@step
+def assign_by_kmeans(partition: Partition, loadings: Floats, space: Workspace) -> None:
+    """cluspca's step: Hartigan-Wong from the present cluster means or, if that meets an empty cluster, Lloyd."""
+    labels, _, _, _, scores, centroids = partition
+    place_centroids(partition, loadings)
+    fault = transfer_points(scores, centroids, labels, space, np.int64(10))[1]
+    if fault != EMPTY_CLUSTER and fault != TOO_MANY_CLUSTERS:
+        return
+    place_centroids(partition, loadings)
+    sizes = space.counts[SIZE]
+    previous = 1e7  # clustrd's stand-in for infinity: a larger sum of squares ends the loop after one pass
+    for _ in range(1001):
+        two_nearest(scores, centroids, labels, space.seconds, space.distances)
+        if update_means(scores, labels, centroids, sizes):
+            _refill_from_closest(scores, centroids, labels, sizes, space.safe_until)
+            update_means(scores, labels, centroids, sizes)
+        within = within_ss(scores, labels, centroids)
+        if within >= previous:
+            return
+        previous = within
+
+
+@step
+def assign_to_nearest(partition: Partition, loadings: Floats, space: Workspace) -> None:
+    """CDpca's step: each row to its nearest centroid; an empty cluster takes the first half of the largest."""
+    labels, _, _, _, scores, centroids = partition
+    place_centroids(partition, loadings)
+    two_nearest(scores, centroids, labels, space.seconds, space.distances)
+    sizes = space.counts[SIZE]
+    update_means(scores, labels, centroids, sizes)
+    for cluster in range(len(sizes)):
+        if sizes[cluster]:
+            continue
+        largest = 0
+        for other in range(len(sizes)):
+            if sizes[other] > sizes[largest]:
+                largest = other
+        half = sizes[largest] // 2
+        sizes[largest] -= half
+        for row in range(len(labels)):
+            if labels[row] == largest and sizes[cluster] < half:
+                labels[row] = cluster
+                sizes[cluster] += 1

@@ -1,0 +1,21 @@
+"""Fixed rules for what the models leave free: the order of the clusters and the sign of each axis."""
+
+import numpy as np
+
+from pyclustrd.arrays import Floats, Ints
+
+
+def by_size(labels: Ints, keep_ties: bool = False) -> Ints:
+    """Renumber clusters by falling size. Equal sizes go by their first row, or keep their order as in R."""
+    sizes = np.bincount(labels)
+    ties = np.arange(len(sizes))
+    if not keep_ties:
+        ties[labels[::-1]] = np.arange(len(labels))[::-1]
+    return np.argsort(np.lexsort((ties, -sizes)))[labels]
+
+
+def fix_signs(loadings: Floats) -> Floats:
+    """Flip each axis (column) so that its largest loading is positive; the first wins a near tie."""
+    sizes = np.abs(loadings)
+    leading = (sizes >= sizes.max(axis=0) * (1 - 1e-9)).argmax(axis=0)
+    return loadings * np.where(loadings[leading, np.arange(loadings.shape[1])] < 0, -1.0, 1.0) + 0.0

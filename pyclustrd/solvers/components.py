@@ -1,0 +1,213 @@
+"""CDPCA's disjoint components: one for each group of variables, fitted to the cluster means.
+
+Let m_j hold variable j's k cluster means, each times the root of its cluster's size. A group's component is
+the leading eigenvector u of the k x k matrix C = sum of m_j m_j' over the group; its loadings are m_j'u, and
+it adds that eigenvalue to F. Trying a variable in another group thus costs the same however wide the data are.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from pyclustrd.arrays import Floats, Ints
+from pyclustrd.jit import step
+from pyclustrd.solvers.linalg import EigenSpace, dot, eigen_space, leading_eigenpairs
+from pyclustrd.solvers.partition import Partition
+
+# matlib's power method, which CDpca uses: from all ones, to this change in the vector, in this many steps.
+_R_TOLERANCE, _R_STEPS = 1e-6, 99
+# The search starts from the present component, and needs only a lower bound on the eigenvalue.
+_WARM_TOLERANCE, _WARM_STEPS = 1e-2, 5
+_FROM, _TO = 0, 1  # the rows of `trial`: the group that a variable leaves, and the one that it joins
+
+
+class Components(NamedTuple):
+    groups: Ints  # p: each variable's group
+    counts: Ints  # q: each group's number of variables
+    means: Floats  # p x k: the m_j
+    grams: Floats  # q x k x k: each group's C
+    totals: Floats  # q x k: each group's sum of m_j, which is where a start from all ones leads
+    directions: Floats  # q x k: each group's u, scaled to give loadings of unit length
+    values: Floats  # q: each group's share of F
+    refitted: Ints  # q: whether `directions` is newer than the loadings
+    trial: Floats  # 5 x k: two trial directions, and scratch
+    eigen: EigenSpace
+
+
+def empty_components(n_variables: int, n_clusters: int, n_axes: int) -> Components:
+    return Components(
+        np.zeros(n_variables, np.int64),
+        np.zeros(n_axes, np.int64),
+        np.empty((n_variables, n_clusters)),
+        np.empty((n_axes, n_clusters, n_clusters)),
+        np.empty((n_axes, n_clusters)),
+        np.zeros((n_axes, n_clusters)),
+        np.zeros(n_axes),
+        np.zeros(n_axes, np.int64),
+        np.empty((5, n_clusters)),
+        eigen_space(n_clusters, 1),
+    )
+
+
+@step
+def _tally(parts: Components, variable: int, group: int, sign: float) -> None:
+    means, grams = parts.means, parts.grams
+    parts.counts[group] += int(sign)
+    for a in range(means.shape[1]):
+        weight = sign * means[variable, a]
+        parts.totals[group, a] += weight
+        for b in range(means.shape[1]):
+            grams[group, a, b] += weight * means[variable, b]
+
+
+@step
+def gather(parts: Components, partition: Partition) -> None:
+    """Take up a new partition: the means and each group's sums change, the loadings do not."""
+    n_variables, n_clusters = parts.means.shape
+    for a in range(n_clusters):
+        shrink = 1 / math.sqrt(partition.sizes[a])
+        for variable in range(n_variables):
+            parts.means[variable, a] = partition.sums[a, variable] * shrink
+    for group in range(len(parts.counts)):
+        parts.counts[group] = 0
+        for a in range(n_clusters):
+            parts.totals[group, a] = 0.0
+            for b in range(n_clusters):
+                parts.grams[group, a, b] = 0.0
+    for variable in range(n_variables):
+        _tally(parts, variable, parts.groups[variable], np.float64(1))
+
+
+@step
+def _power_method(parts: Components, group: int, variable: int, sign: float, slot: int, warm: bool) -> float:
+    """The share of F of `group` with `variable` added (sign 1), taken out (-1) or neither (0).
+
+    The direction goes to `trial[slot]`. The iterates are those of the power method on the loadings.
+    """
+    means, grams, trial = parts.means, parts.grams, parts.trial
+    n_clusters = means.shape[1]
+    size = strongest = 0.0
+    for a in range(n_clusters):
+        size += grams[group, a, a] + sign * means[variable, a] ** 2
+        trial[slot, a] = trial[4, a] = 0.0
+        trial[2, a] = parts.totals[group, a] + sign * means[variable, a]
+        if warm and parts.values[group] > 0:
+            trial[2, a] = parts.directions[group, a]
+    if parts.counts[group] + sign == 0 or size < 1e-20:
+        return 0.0
+    tolerance = _WARM_TOLERANCE if warm else _R_TOLERANCE
+    value = 0.0
+    for turn in range(_WARM_STEPS if warm else _R_STEPS):
+        overlap = sign * dot(means, variable, trial, np.int64(2))
+        square = length = 0.0
+        for a in range(n_clusters):
+            image = overlap * means[variable, a]
+            for b in range(n_clusters):
+                image += grams[group, a, b] * trial[2, b]
+            trial[3, a] = image
+            square += image * trial[2, a]
+            length += trial[2, a] ** 2
+        if square <= 1e-12 * size * length or (length <= 1e-24 * size and not warm):
+            # Mirrored variables cancel and leave nothing of the start: begin from the strongest cluster.
+            for a in range(n_clusters):
+                strength = grams[group, a, a] + sign * means[variable, a] ** 2
+                strongest = strength if strength > strongest else strongest
+            for a in range(n_clusters):
+                trial[2, a] = 0.0
+            for a in range(n_clusters):
+                if grams[group, a, a] + sign * means[variable, a] ** 2 >= strongest:
+                    trial[2, a] = math.sqrt(size)
+                    break
+            continue
+        shrink = 1 / math.sqrt(square)
+        change = value = 0.0
+        for a in range(n_clusters):
+            direction, image = trial[2, a] * shrink, trial[3, a] * shrink
+            change += (direction - trial[slot, a]) * (image - trial[4, a])
+            value += image * image
+            trial[slot, a], trial[4, a], trial[2, a] = direction, image, image
+        if turn > 0 and change <= tolerance * tolerance:
+            break
+    return value
+
+
+@step
+def _adopt(parts: Components, group: int, slot: int, value: float) -> None:
+    parts.values[group], parts.refitted[group] = value, 1
+    for a in range(parts.means.shape[1]):
+        parts.directions[group, a] = parts.trial[slot, a]
+
+
+@step
+def refit(parts: Components, exact: bool) -> None:
+    """Fit every component afresh: exactly, or as R does."""
+    eigen, slot = parts.eigen, np.int64(_FROM)
+    for group in range(len(parts.counts)):
+        if not exact:
+            _adopt(parts, group, slot, _power_method(parts, group, slot, np.float64(0), slot, exact))
+            continue
+        for a in range(len(eigen.matrix)):
+            for b in range(len(eigen.matrix)):
+                eigen.matrix[a, b] = parts.grams[group, a, b]
+        leading_eigenpairs(eigen)
+        value = eigen.values[0] if eigen.values[0] > 1e-20 else 0.0
+        for a in range(len(eigen.matrix)):
+            parts.trial[slot, a] = eigen.vectors[0, a] / math.sqrt(value) if value else 0.0
+        _adopt(parts, group, slot, value)
+
+
+@step
+def move_variables(parts: Components, record: float, exact: bool) -> float:
+    """Try each variable in each group, keeping a move that lifts F above `record`; returns the new record.
+
+    As in R, the record may date from an earlier partition, and only the two groups concerned are refitted.
+    The exact search never empties a group.
+    """
+    groups, values = parts.groups, parts.values
+    leave, join, source, target = np.float64(-1), np.float64(1), np.int64(_FROM), np.int64(_TO)
+    for variable in range(len(groups)):
+        without = -1.0  # the share of the variable's group without it, once known
+        for group in range(len(values)):
+            home = groups[variable]
+            with_it = reached = 0.0
+            if group != home:
+                if exact and parts.counts[home] == 1:
+                    continue
+                if without < 0:
+                    without = _power_method(parts, home, variable, leave, source, exact)
+                if (
+                    without + dot(parts.means, variable, parts.means, variable) < values[home] * (1 - 1e-9)
+                    and exact
+                ):
+                    break  # no group can gain more than the variable's own sum of squares
+                with_it = _power_method(parts, group, variable, join, target, exact)
+            for other in range(len(values)):
+                moved = group != home and (other == home or other == group)
+                reached += (without if other == home else with_it) if moved else values[other]
+            if reached <= record:
+                continue
+            record = reached
+            if group != home:
+                _adopt(parts, home, source, without)
+                _adopt(parts, group, target, with_it)
+                _tally(parts, variable, home, leave)
+                _tally(parts, variable, group, join)
+                groups[variable], without = group, -1.0
+    return record
+
+
+@step
+def write_loadings(parts: Components, loadings: Floats) -> None:
+    """Bring the loadings (q x p) of the refitted groups up to date."""
+    for group in range(len(loadings)):
+        if not parts.refitted[group]:
+            continue
+        parts.refitted[group] = 0
+        for variable in range(len(parts.groups)):
+            if parts.groups[variable] != group:
+                loadings[group, variable] = 0.0
+            elif parts.counts[group] == 1 or parts.values[group] == 0:  # alone, or all loadings are as good
+                loadings[group, variable] = 1 / math.sqrt(parts.counts[group])
+            else:
+                loadings[group, variable] = dot(parts.means, variable, parts.directions, group)

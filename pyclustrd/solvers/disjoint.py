@@ -1,0 +1,134 @@
+"""The descent of clustering and disjoint PCA (Vichi & Saporta 2009).
+
+It maximises the between-cluster sum of squares of the scores, F = |U Ybar|^2, over partitions U and loadings
+in which each variable loads on one component, by turns: assign the rows, then move the variables.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pyclustrd.arrays import Floats, Ints
+from pyclustrd.jit import kernel, step
+from pyclustrd.rbase.clusters import cluster_means
+from pyclustrd.rbase.hartigan_wong import Workspace, workspace
+from pyclustrd.solvers.assignment import assign_by_kmeans, assign_to_nearest
+from pyclustrd.solvers.components import (
+    Components,
+    empty_components,
+    gather,
+    move_variables,
+    refit,
+    write_loadings,
+)
+from pyclustrd.solvers.linalg import copy_vector, project
+from pyclustrd.solvers.partition import Partition, empty_partition, forget, place_centroids, recount
+
+
+class State(NamedTuple):
+    """What one descent works on."""
+
+    loadings: Floats  # q x p
+    partition: Partition
+    parts: Components
+    kmeans: Workspace
+
+
+def new_state(columns: Floats, n_clusters: int, n_axes: int) -> State:
+    n_variables, n_rows = columns.shape
+    return State(
+        np.zeros((n_axes, n_variables)),
+        empty_partition(n_rows, n_variables, n_clusters, n_axes),
+        empty_components(n_variables, n_clusters, n_axes),
+        workspace(n_rows, n_clusters, n_axes),
+    )
+
+
+def descent_work(columns: Floats, n_clusters: int, n_axes: int) -> float:
+    """A rough count of the multiply-adds in one descent."""
+    n_variables, n_rows = columns.shape
+    return 10.0 * n_axes * (n_rows * (n_variables + 5 * n_clusters) + 30 * n_variables * n_clusters**2)
+
+
+@step
+def _rescore(state: State) -> float:
+    """F for the present loadings and partition, with each component's share of it."""
+    loadings, partition, parts, _ = state
+    place_centroids(partition, loadings)
+    total = 0.0
+    for group in range(len(loadings)):
+        share = 0.0
+        for cluster in range(len(partition.sizes)):
+            share += partition.sizes[cluster] * partition.centroids[cluster, group] ** 2
+        parts.values[group] = share
+        total += share
+    return total
+
+
+@step
+def descend(columns: Floats, state: State, exact: bool, tolerance: float, max_iter: int) -> tuple[float, int]:
+    """Climb from the state's labels and groups until a step gains at most `tolerance`. Returns F and the steps.
+
+    R's steps (`exact=False`) assign rows once and leave the loadings be unless a variable moves. The exact
+    ones run k-means to the end and refit every component.
+    """
+    loadings, partition, parts, space = state
+    recount(columns, partition)
+    gather(parts, partition)
+    refit(parts, exact)
+    write_loadings(parts, loadings)
+    reached = record = _rescore(state)
+    iteration = 0
+    while iteration < max_iter:
+        iteration += 1
+        project(columns, loadings, partition.scores)
+        if exact:
+            assign_by_kmeans(partition, loadings, space)
+        else:
+            assign_to_nearest(partition, loadings, space)
+        recount(columns, partition)
+        gather(parts, partition)
+        if exact or len(loadings) == 1:  # with one group no variable moves, and R never refits
+            refit(parts, np.bool_(True))
+            write_loadings(parts, loadings)
+        current = _rescore(state)
+        record = move_variables(parts, current * (1 + 1e-13) if exact else record, exact)
+        write_loadings(parts, loadings)
+        previous, reached = reached, _rescore(state)
+        if reached - previous <= tolerance:
+            break
+    return reached, iteration
+
+
+@kernel
+def climb_from(
+    columns: Floats, state: State, labels: Ints, groups: Ints, exact: bool, tolerance: float, max_iter: int
+) -> tuple[float, int]:
+    """`descend` from a new start."""
+    copy_vector(labels, state.partition.labels)
+    copy_vector(groups, state.parts.groups)
+    forget(state.partition)
+    return descend(columns, state, exact, tolerance, max_iter)
+
+
+def exact_components(scaled: Floats, labels: Ints, groups: Ints, n_axes: int) -> tuple[Ints, Floats]:
+    """The groups, an empty one filled with the worst explained variable, and their best loadings (p x q)."""
+    sizes = np.bincount(labels)
+    means = cluster_means(scaled, labels, len(sizes)) * np.sqrt(sizes)[:, None]
+    groups = groups.copy()
+    while True:
+        loadings = np.zeros((len(groups), n_axes))
+        counts = np.bincount(groups, minlength=n_axes)
+        for group in np.flatnonzero(counts):
+            members = groups == group
+            loadings[members, group] = np.linalg.svd(means[:, members], full_matrices=False)[2][0]
+        if counts.all():
+            return groups, loadings
+        unexplained = ((means - means @ loadings @ loadings.T) ** 2).sum(axis=0)
+        groups[np.where(counts[groups] > 1, unexplained, -1).argmax()] = counts.argmin()
+
+
+def between_ss(scaled: Floats, labels: Ints, loadings: Floats) -> float:
+    """F."""
+    sizes = np.bincount(labels)
+    return float(sizes @ (cluster_means(scaled @ loadings, labels, len(sizes)) ** 2).sum(axis=1))

@@ -1,0 +1,123 @@
+"""CDpca's starts, drawn as R draws them: from one stream, for each run the rows and then the variables."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from pyclustrd import parallel
+from pyclustrd.arrays import Floats, Ints
+from pyclustrd.rbase.clusters import as_axes, nearest
+from pyclustrd.rbase.hartigan_wong import EMPTY_CLUSTER, hartigan_wong
+from pyclustrd.rbase.random import RRandom
+from pyclustrd.rbase.twister import fill_indices
+from pyclustrd.solvers.disjoint import climb_from, descent_work, exact_components, new_state
+
+# A starter takes what it needs from the stream at once, and leaves the costly part for the worker to call.
+Starter = Callable[[RRandom], Callable[[], Ints]]
+
+
+class Run(NamedTuple):
+    value: float
+    number: int  # from 0
+    iterations: int
+    seconds: float
+    labels: Ints
+    groups: Ints
+    loadings: Floats  # p x q
+
+
+def best_of_runs(
+    scaled: Floats,
+    n_clusters: int,
+    n_axes: int,
+    spectral: bool,
+    tolerance: float,
+    max_iter: int,
+    n_runs: int,
+    stream: RRandom,
+) -> Run:
+    """The first best run, repaired if it has an empty component. `stream` ends where R's would."""
+    columns = as_axes(scaled)
+    starters: tuple[Starter, Starter]
+    if spectral:
+        # R tells the two calls apart by their size, so for square data it starts the variables from the rows.
+        variables = scaled if len(scaled) == len(columns) else columns
+        starters = _SpectralStarter(scaled, n_clusters), _SpectralStarter(variables, n_axes)
+    else:
+        starters = (
+            partial(_random_start, len(scaled), n_clusters),
+            partial(_random_start, len(columns), n_axes),
+        )
+    jobs = []
+    for piece in parallel.batches(n_runs, descent_work(columns, n_clusters, n_axes)):
+        jobs.append((range(piece.start, piece.stop), stream.copy()))
+        for _ in range(piece.start, piece.stop):
+            for starter in starters:
+                starter(stream)
+    work = partial(_best_of_batch, columns, n_clusters, n_axes, starters, tolerance, max_iter)
+    best = max(parallel.run(work, jobs, progress="Runs"), key=lambda run: run.value)
+    if len(np.unique(best.groups)) < n_axes:
+        groups, loadings = exact_components(scaled, best.labels, best.groups, n_axes)
+        return best._replace(groups=groups, loadings=loadings)
+    return best
+
+
+def _best_of_batch(
+    columns: Floats,
+    n_clusters: int,
+    n_axes: int,
+    starters: tuple[Starter, Starter],
+    tolerance: float,
+    max_iter: int,
+    job: tuple[range, RRandom],
+) -> Run:
+    numbers, stream = job
+    state, best = new_state(columns, n_clusters, n_axes), None
+    for number in numbers:
+        began = time.perf_counter()
+        labels, groups = (starter(stream)() for starter in starters)
+        value, iterations = climb_from(columns, state, labels, groups, False, tolerance, max_iter)
+        if best is None or value > best.value:
+            found = state.partition.labels.copy(), state.parts.groups.copy(), state.loadings.T.copy()
+            best = Run(value, number, iterations, time.perf_counter() - began, *found)
+    assert best is not None
+    return best
+
+
+def _random_start(n_items: int, n_sets: int, stream: RRandom) -> Callable[[], Ints]:
+    """The first items go one to each set, and the others anywhere."""
+    labels = np.arange(n_items, dtype=np.int64)
+    fill_indices(stream.state, n_sets, 0, labels[n_sets:])
+    return lambda: labels
+
+
+class _SpectralStarter:
+    """R's `SDPinitial`: k-means from randomly chosen points, as projected on the leading principal axes.
+
+    That projection is the solution of k-means relaxed to a semidefinite programme (Macedo & Freitas 2015).
+    """
+
+    def __init__(self, points: Floats, n_sets: int) -> None:
+        self.points, self.n_sets = points, n_sets
+        mean = points.mean(axis=0)
+        axes = np.linalg.svd(points - mean, full_matrices=False)[2][: n_sets - 1]
+        distinct = np.sort(np.unique(points, axis=0, return_index=True)[1])
+        self.candidates = (
+            mean + (points[distinct if len(distinct) >= n_sets else slice(None)] - mean) @ axes.T @ axes
+        )
+
+    def __call__(self, stream: RRandom) -> Callable[[], Ints]:
+        return partial(self._cluster, np.sort(stream.sample(len(self.candidates), self.n_sets)) - 1)
+
+    def _cluster(self, chosen: Ints) -> Ints:
+        if self.n_sets in (1, len(self.points)):
+            return np.arange(len(self.points), dtype=np.int64) % self.n_sets
+        labels, _, fault = hartigan_wong(self.points, self.candidates[chosen], 100_000)
+        if fault == EMPTY_CLUSTER:  # R stops here
+            labels = nearest(self.points, self.candidates[chosen])
+            while not (sizes := np.bincount(labels, minlength=self.n_sets)).all():
+                labels[np.flatnonzero(labels == sizes.argmax())[0]] = sizes.argmin()
+        return labels
