@@ -1,6 +1,8 @@
 """The `pyclustrd` command. Commands import what they need when they run, so that --help answers at once."""
 
+import io
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated
@@ -60,8 +62,12 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code: 1 for a check that failed, 2 for a mistake in its input."""
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name need not fit the terminal's encoding
     try:
-        return _app(arguments)(arguments, prog_name="pyclustrd", standalone_mode=False) or 0
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print("Warning:", message, file=sys.stderr)
+            return _app(arguments)(arguments, prog_name="pyclustrd", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED
     except Exception as error:

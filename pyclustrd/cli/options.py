@@ -68,7 +68,9 @@ class Reading:
                 except ValueError as error:
                     raise ValueError(str(error).replace(str(path), file)) from None
         if not Path(file).exists():
-            raise ValueError(f"there is no file {file!r}, and the bundled data sets are {', '.join(BUNDLED)}")
+            raise FileNotFoundError(
+                f"there is no file {file!r}, and the bundled data sets are {', '.join(BUNDLED)}"
+            )
         return read_table(file, **given)
 
 

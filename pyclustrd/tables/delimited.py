@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from pyclustrd.tables import numbers
+from pyclustrd.tables.columns import ID_NAME
 from pyclustrd.tables.sheet import HEAD_ROWS, Sheet, find_header, under_header
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
@@ -23,7 +24,7 @@ def read(
     header_row: int | None,
     verbatim: str | None,
 ) -> Sheet:
-    """The first column and the one named `verbatim` stay text, so that a name such as 007 keeps its form."""
+    """The first column, ids and the column named `verbatim` stay text, so that 007 keeps its form."""
     text = _decode(path, encoding)
     if declared := re.match(r'"?sep=(.)"?\n', text):  # Excel's way to name the separator
         separator, text = separator or declared[1], text[declared.end() - 1 :]
@@ -43,7 +44,12 @@ def read(
     # The header may be one field short, which moves its names one column to the right.
     as_text = {
         0,
-        *(at + shift for at, name in enumerate(header.names) if name == verbatim for shift in (0, 1)),
+        *(
+            at + shift
+            for at, name in enumerate(header.names)
+            if name == verbatim or ID_NAME.fullmatch(name)
+            for shift in (0, 1)
+        ),
     }
     cells = _cells(text[offset:].encode(), separator, mark, max(map(len, head)), as_text, skip)
     return under_header(header, cells, mark)

@@ -8,10 +8,11 @@ from pyclustrd.tables.columns import Column
 from pyclustrd.tables.numbers import is_number
 from pyclustrd.tables.sheet import Sheet
 
-_FOOTNOTE = re.compile(r"[#*(\u00a9]|.*: |(source|note|generated|exported|end of)", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"[#*(\u00a9]|\W{3,}$|.*: |(source|note|generated|exported|end of)", re.IGNORECASE)
 _AGGREGATE = re.compile(
     r"((grand|sub) ?)?(totals?|totaal|totale|sum|summe|gesamt|mean|average|all):?", re.IGNORECASE
 )
+_COLUMNS_SUMMED = 10
 
 
 def trim(sheet: Sheet, footer_rows: int | None) -> None:
@@ -50,7 +51,7 @@ def _ends_in_total(sheet: Sheet) -> bool:
     last = sheet.cells.iloc[-1].dropna()
     words = [cell for cell in last if isinstance(cell, str) and _AGGREGATE.fullmatch(cell.strip())]
     sums = []
-    for at in last.index:
+    for at in last.index[-_COLUMNS_SUMMED:]:
         if is_number(str(last[at])):
             values = Column("", sheet.cells[at], sheet.mark).values
             # Each number was rounded when it was written, so the sum need not be exact.

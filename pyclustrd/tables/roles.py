@@ -110,7 +110,7 @@ def _check_names(variables: list[Column], labels: list[Column], every: list[Colu
 def _best_row_names(labels: list[Column]) -> Column | None:
     """The first label that tells all rows apart, with names before numbers."""
     distinct = [column for column in labels if len(set(column.text) - {""}) == len(column.cells)]
-    return min(distinct, key=lambda column: column.text[0].isdigit() and not column.name, default=None)
+    return min(distinct, key=lambda column: all(map(str.isdigit, column.text)), default=None)
 
 
 def _listing(columns: list[Column], key: Column | None = None) -> str:

@@ -55,6 +55,11 @@ def find_header(head: Sequence[list[str]], header_row: int | None) -> Header:
     notes = [f"Skipped above the table: {' / '.join(titles)[:200]!r}"] if titles else []
     if header_row is None and _is_header(head[at], at + 1, head[wide[-1]]):
         return Header(head[at], at + 1, notes)
+    if header_row is None and titles:
+        raise ValueError(
+            f"row {at + 1} holds numbers, and no row above it names them all: "
+            "give the header's row with --header-row, or --header-row 0 if there is none"
+        )
     return Header([], at, [*notes, "No header: the columns are named V1, V2, ..."])
 
 
@@ -77,6 +82,8 @@ def _is_header(row: list[str], number: int, data_row: list[str]) -> bool:
         return True
     rising = len(values) > 2 and all(left < right for left, right in pairwise(values))
     below = [numbers.parse(cell, ".") for cell in data_row if numbers.is_number(cell)]
+    if values == list(range(len(values))) and rising:  # how pandas names the columns of an array
+        return True
     if rising and all(map(_is_year, values)) and not any(map(_is_year, below)):
         return True
     if _is_numbers(row) and not rising and not all(map(_is_year, values)):
@@ -99,7 +106,9 @@ def under_header(header: Header, cells: pd.DataFrame, mark: str) -> Sheet:
     if cells.empty:
         raise ValueError("there are no rows under the header")
     names = list(header.names)
-    if names and len(names) < len(counts) and 2 * counts[len(names)] > len(cells):
+    if names[:1] == ["#"] and not counts[-1] and names[-1]:
+        del names[0]  # NumPy's savetxt makes the header a comment
+    elif names and len(names) < len(counts) and 2 * counts[len(names)] > len(cells):
         names.insert(0, "")  # R's write.table has no header over the row names
     names += [""] * (len(counts) - len(names))
     kept = [at for at, count in enumerate(counts) if count or names[at]]
