@@ -12,8 +12,6 @@ from pyclustrd.resources import FIXTURES
 if TYPE_CHECKING:
     from pyclustrd.rbase.random import RRandom
 
-_NOISE = ["V3", "V4", "V5", "V6"]
-
 
 def _read(name: str) -> pd.DataFrame:
     return pd.read_csv(FIXTURES / "thesis" / name, keep_default_na=False, float_precision="round_trip")
@@ -29,12 +27,11 @@ def economies(index: str = "code") -> pd.DataFrame:
 def simulated(as_printed: bool = False) -> pd.DataFrame:
     """42 rows in three classes, which V1 and V2 separate; V3 to V6 are noise.
 
-    The thesis prints other noise than it analysed. By default the noise is redrawn as it was analysed.
+    The thesis prints other noise than it analysed. What it analysed, the default here, is four draws of
+    `rnorm(42, 0, 6)` after `set.seed(27)`, stored so that it has the same bits on every machine.
     """
-    table = _read("simulated_as_printed.csv")
+    table = _read("simulated_as_printed.csv" if as_printed else "simulated_as_analysed.csv")
     table.index += 1
-    if not as_printed:
-        table[_NOISE] = _redraw_noise()[0]
     return table
 
 
@@ -46,14 +43,11 @@ def simulated_classes() -> pd.Series:
 
 def simulated_stream() -> "RRandom":
     """The random stream as drawing the noise left it. The thesis's analyses of these data start from it."""
-    return _redraw_noise()[1]
-
-
-def _redraw_noise() -> tuple[np.ndarray, "RRandom"]:
     from pyclustrd.rbase.random import RRandom  # loads Numba, which the other data do not need
 
     stream = RRandom(27)
-    return np.column_stack([stream.rnorm(42, 0, 6) for _ in _NOISE]), stream
+    stream.rnorm(4 * 42, 0, 6)
+    return stream
 
 
 BUNDLED: dict[str, Callable[[], pd.DataFrame]] = {

@@ -53,6 +53,12 @@ def new_state(model: Model, n_clusters: int, n_axes: int) -> State:
     )
 
 
+def descent_work(model: Model, n_clusters: int, n_axes: int) -> float:
+    """A rough count of the multiply-adds in one descent."""
+    n_variables, n_rows = model.columns.shape
+    return 10.0 * (n_rows * n_axes * (n_variables + 10 * n_clusters) + len(model.fixed) ** 3)
+
+
 @kernel
 def update_loadings(model: Model, state: State) -> None:
     """The best loadings for the present partition."""

@@ -22,14 +22,6 @@ class Problem:
     model: Model
     basis: Floats | None  # p x r: where the data span fewer than p directions, the model works in those
 
-    @property
-    def work(self) -> float:
-        """A rough count of the multiply-adds in one descent."""
-        n_variables, n_rows = self.model.columns.shape
-        return 10.0 * (
-            n_rows * self.n_axes * (n_variables + 10 * self.n_clusters) + len(self.model.fixed) ** 3
-        )
-
     def loadings(self, found: Floats) -> Floats:
         """A descent's loadings (d x r) in the data's own variables (p x d)."""
         return found.T.copy() if self.basis is None else self.basis @ found.T

@@ -12,7 +12,7 @@ from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import fill_uniforms, seed_state, uniform
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise, project
 from pyclustrd.solvers.partition import forget
-from pyclustrd.solvers.subspace import Model, State, descend, new_state
+from pyclustrd.solvers.subspace import Model, State, descend, descent_work, new_state
 from pyclustrd.solvers.subspace_problem import Problem
 
 _TOLERANCE = 1e-6
@@ -25,7 +25,7 @@ def best_of_starts(
     """The labels and loadings (p x d) of the first best start. `stream` ends where R's would."""
     seeds = stream.draw_seeds(n_starts)
     (n_rows, n_variables), n_axes = problem.scaled.shape, problem.n_axes
-    pieces = parallel.batches(n_starts, problem.work)
+    pieces = parallel.batches(n_starts, descent_work(problem.model, problem.n_clusters, n_axes))
     if given is None:
         begins = [stream.state.copy() for _ in pieces]
         seed_state(stream.state, int(seeds[-1]))

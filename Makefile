@@ -1,0 +1,46 @@
+# Everything runs in .venv/, which `make setup` builds: with R if there is a conda-like tool, else without.
+CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool) 2>/dev/null)))
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: setup parity test lint record wheel-check oldest benchmark
+
+setup: $(READY)
+
+$(READY): environment.yml pyproject.toml r_scripts/install.R
+	rm -rf .venv
+ifneq ($(CONDA),)
+	$(CONDA) $(if $(filter %/conda,$(CONDA)),env create,create -y) -q -p ./.venv -f environment.yml
+	$(BIN)/python -c "import subprocess; subprocess.run(['Rscript', 'r_scripts/install.R'], check=True, timeout=900)"
+	$(BIN)/python -m pip install -q --no-build-isolation --no-index -e .
+else
+	@echo "No micromamba, mamba or conda found: setting up without R. Checks will use the recordings."
+	python3 -m venv .venv
+	$(BIN)/python -m pip install -q -e ".[dev]"
+endif
+	touch $@
+
+parity: setup  ## the port against R on the thesis data
+	$(BIN)/pyclustrd parity $(ARGS)
+
+test: setup
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+record: setup  ## write every recording again from live R
+	$(BIN)/pytest parity_tests --record-r $(ARGS)
+
+wheel-check: setup  ## install the wheel, the sdist and a git URL where there is no R, and use each
+	CONDA=$(CONDA) bash .ci/check-package
+
+oldest: setup  ## the tests on the oldest versions that pyproject.toml allows
+	CONDA=$(CONDA) bash .ci/check-oldest
+
+benchmark: setup  ## needs micromamba, mamba or conda; takes about a quarter of an hour
+	$(CONDA) install -y -q -p ./.venv -c conda-forge r-rcpparmadillo r-factoextra r-pheatmap r-mass
+	$(BIN)/python -m benchmarks $(ARGS)

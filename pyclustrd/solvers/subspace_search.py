@@ -1,0 +1,129 @@
+"""A round of the search for reduced and factorial k-means."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyclustrd.arrays import Floats, Ints, Words
+from pyclustrd.jit import kernel, step
+from pyclustrd.rbase.random import RRandom
+from pyclustrd.rbase.twister import uniform
+from pyclustrd.solvers.assignment import assign_by_kmeans
+from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise, project
+from pyclustrd.solvers.partition import forget, place_centroids, recount
+from pyclustrd.solvers.search import PATIENCE, Found, Round, search
+from pyclustrd.solvers.shaking import below, shake_rows, spread_seeds
+from pyclustrd.solvers.subspace import (
+    REDUCED,
+    Model,
+    State,
+    descend,
+    descent_work,
+    new_state,
+    update_loadings,
+)
+from pyclustrd.solvers.subspace_problem import build_model, build_problem
+
+_GIVEN, _FULL_SPACE, _SUBSPACE = range(3)  # where a start's partition comes from
+_MAX_ITER = 1000
+
+
+@dataclass(frozen=True)
+class SubspaceLandscape:
+    model: Model
+    n_clusters: int
+    n_axes: int
+
+    @property
+    def columns(self) -> Floats:
+        return self.model.columns
+
+    @property
+    def work(self) -> float:
+        return descent_work(self.model, self.n_clusters, self.n_axes)
+
+    def explore(self, plan: Round) -> Found:
+        state, stream = new_state(self.model, self.n_clusters, self.n_axes), RRandom(plan.seed)
+        state.loadings[:] = stream.runif(state.loadings.size, -1, 1).reshape(state.loadings.shape)
+        if plan.start is not None:
+            kind = _GIVEN
+            state.partition.labels[:] = plan.start.labels if isinstance(plan.start, Found) else plan.start
+        else:
+            # No one kind of start suits all data: take turns.
+            turn = plan.number % 4
+            kind = _FULL_SPACE if turn == 1 else _SUBSPACE
+            if turn == 0:
+                state.loadings[:] = self._natural_axes()
+        labels, loadings = np.empty_like(state.partition.labels), np.empty_like(state.loadings)
+        value, used = _round(self.model, state, stream.state, kind, plan.descents, labels, loadings)
+        return Found(value, labels, loadings, used)
+
+    def on_rows(self, rows: Ints) -> SubspaceLandscape:
+        model = build_model(self.model.columns.take(rows, axis=1), self.n_clusters, self.model.alpha)
+        return SubspaceLandscape(model, self.n_clusters, self.n_axes)
+
+    def _natural_axes(self) -> Floats:
+        """The principal axes that the criterion favours before any partition: major, or minor for factorial k-means."""
+        columns = self.model.columns
+        axes = np.linalg.eigh(columns @ columns.T)[1].T
+        return axes[: self.n_axes] if self.model.alpha < REDUCED / 2 else axes[::-1][: self.n_axes]
+
+
+def kmeans_labels(points: Floats, n_clusters: int, effort: int | None, seed: int, n_jobs: int | None) -> Ints:
+    """Plain k-means by the same search: it is reduced k-means with room for all the centroids."""
+    if n_clusters == 1:
+        return np.zeros(len(points), np.int64)
+    n_axes = min(n_clusters - 1, points.shape[1])
+    model = build_problem(points - points.mean(axis=0), n_clusters, n_axes, REDUCED, str).model
+    return search(SubspaceLandscape(model, n_clusters, n_axes), effort, seed, None, n_jobs).best.labels
+
+
+@step
+def _redraw_axis(stream: Words, model: Model, state: State) -> None:
+    """Turn one axis some way towards a random direction, and let the rows follow."""
+    loadings = state.loadings
+    axis, reach = below(stream, len(loadings)), 10 * uniform(stream) ** 2 / np.sqrt(loadings.shape[1])
+    for variable in range(loadings.shape[1]):
+        loadings[axis, variable] += reach * (2 * uniform(stream) - 1)
+    orthonormalise(loadings)
+    project(model.columns, loadings, state.partition.scores)
+    assign_by_kmeans(state.partition, loadings, state.kmeans)
+
+
+@kernel
+def _round(
+    model: Model, state: State, stream: Words, kind: int, n_descents: int, labels: Ints, loadings: Floats
+) -> tuple[float, int]:
+    """Leaves the best fit in `labels` and `loadings`; returns its value and the descents used."""
+    partition = state.partition
+    forget(partition)
+    orthonormalise(state.loadings)
+    if kind == _FULL_SPACE:
+        spread_seeds(stream, model.columns, state.means, partition.labels, state.kmeans)
+    elif kind == _SUBSPACE:
+        project(model.columns, state.loadings, partition.scores)
+        spread_seeds(stream, partition.scores, partition.centroids, partition.labels, state.kmeans)
+    best, failures, used = np.inf, 0, 0
+    while used < n_descents and failures < PATIENCE:
+        if used:
+            copy_vector(labels, partition.labels)
+            copy_matrix(loadings, state.loadings)
+            recount(model.columns, partition)
+            if uniform(stream) < 0.25:
+                _redraw_axis(stream, model, state)
+            else:
+                project(model.columns, loadings, partition.scores)
+                place_centroids(partition, loadings)
+                shake_rows(stream, partition, state.kmeans)
+        if used or kind != _SUBSPACE:
+            recount(model.columns, partition)
+            update_loadings(model, state)
+        value = descend(model, state, np.float64(0), np.int64(_MAX_ITER))
+        used, failures = used + 1, failures + 1
+        if value < best * (1 - 1e-12):
+            best, failures = value, 0
+            copy_vector(partition.labels, labels)
+            copy_matrix(state.loadings, loadings)
+    return best, used
