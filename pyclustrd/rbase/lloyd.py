@@ -1,0 +1,70 @@
+"""The other two algorithms of R's `kmeans`. As in R, an empty cluster gets a NaN centre and stays empty."""
+
+import numpy as np
+
+from pyclustrd.arrays import Floats, Ints
+from pyclustrd.jit import kernel
+
+
+@kernel
+def lloyd(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, int]:
+    """Lloyd (1957): move every row, then every centre. `max_iter` + 1 iterations means no convergence."""
+    labels = np.full(len(points), -1, np.int64)
+    for iteration in range(max_iter):
+        moved = False
+        for row in range(len(points)):
+            target = _closest(points[row], centres)
+            moved |= target != labels[row]
+            labels[row] = target
+        if not moved:
+            return labels, iteration + 1
+        centres, _ = centres_of(points, labels, len(centres))
+    return labels, max_iter + 1
+
+
+@kernel
+def macqueen(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, int]:
+    """MacQueen (1967): the two centres concerned follow each row that moves."""
+    labels, _ = lloyd(points, centres, 1)
+    centres, sizes = centres_of(points, labels, len(centres))
+    for iteration in range(max_iter):
+        moved = False
+        for row in range(len(points)):
+            source, target = labels[row], _closest(points[row], centres)
+            if source == target:
+                continue
+            moved, labels[row] = True, target
+            sizes[source] -= 1
+            sizes[target] += 1
+            for axis in range(points.shape[1]):
+                centres[source, axis] += (centres[source, axis] - points[row, axis]) / sizes[source]
+                centres[target, axis] += (points[row, axis] - centres[target, axis]) / sizes[target]
+        if not moved:
+            return labels, iteration + 1
+    return labels, max_iter + 1
+
+
+@kernel
+def _closest(point: Floats, centres: Floats) -> int:
+    best, least = 0, np.inf
+    for cluster in range(len(centres)):
+        distance = 0.0
+        for axis in range(len(point)):
+            distance += (point[axis] - centres[cluster, axis]) ** 2
+        if distance < least:
+            best, least = cluster, distance
+    return best
+
+
+@kernel
+def centres_of(points: Floats, labels: Ints, n_clusters: int) -> tuple[Floats, Floats]:
+    """The mean and the size of each cluster."""
+    means, sizes = np.zeros((n_clusters, points.shape[1])), np.zeros(n_clusters)
+    for row in range(len(points)):
+        sizes[labels[row]] += 1
+        for axis in range(points.shape[1]):
+            means[labels[row], axis] += points[row, axis]
+    for cluster in range(n_clusters):
+        for axis in range(points.shape[1]):
+            means[cluster, axis] = means[cluster, axis] / sizes[cluster] if sizes[cluster] else np.nan
+    return means, sizes

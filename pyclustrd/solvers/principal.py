@@ -1,0 +1,23 @@
+"""Principal components."""
+
+import numpy as np
+
+from pyclustrd.arrays import Floats
+
+
+def principal_axes(scaled: Floats) -> tuple[Floats, Floats]:
+    """The min(n, p) standard deviations, falling, and their axes as columns.
+
+    They come from the singular values, which keep small components that a cross-product matrix would lose.
+    """
+    n_rows, n_columns = scaled.shape
+    # LAPACK starts the SVD of a tall matrix in the same way, and then forms n x p vectors of no use here.
+    factor = np.linalg.qr(scaled, mode="r") if n_rows >= 2 * n_columns else scaled
+    _, singular, axes = np.linalg.svd(factor, full_matrices=False)
+    return singular / np.sqrt(max(n_rows - 1, 1)), np.ascontiguousarray(axes.T)
+
+
+def components_for(deviations: Floats, share: float) -> int:
+    """The fewest components that hold at least `share` of the variance."""
+    cumulative = np.cumsum(deviations**2)
+    return int(np.argmax(cumulative >= share * cumulative[-1] * (1 - 1e-12))) + 1
