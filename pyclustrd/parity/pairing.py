@@ -38,7 +38,7 @@ class Fit:
         labels, loadings = np.asarray(labels, dtype=np.float64).ravel(), matrix(loadings)
         if (len(labels), len(loadings)) != shape or not loadings.size:
             raise Malformed(
-                f"{len(labels)} labels and loadings of shape {loadings.shape} are no fit of data of shape {shape}"
+                f"{len(labels)} labels and {loadings.shape} loadings are no fit of data of shape {shape}"
             )
         if not (np.isin(labels, np.arange(shape[0]) + 1).all() and np.isfinite(loadings).all()):
             raise Malformed("the labels are not whole numbers from 1, or the loadings are not finite")
