@@ -21,7 +21,8 @@ _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _GAPS = np.repeat(_RINGS, len(_ANGLES))
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_RINGS), 1))
 _LEADER_FROM = 6  # from this gap on, a line joins the name to its point
-_PASSES = 4
+_ALONG, _DOT = np.array([0.25, 0.5, 0.75, 0.95]), np.zeros((1, 2))
+_PASSES, _SHORTLIST = 4, 40
 
 
 class Labeller(Artist):
@@ -53,7 +54,9 @@ class Labeller(Artist):
         if not shown:
             return
         anchors = to_page([name.xy for name in shown]) / pixels
-        halves = np.array([name.get_window_extent(renderer).size for name in shown]) / pixels / 2 + [0.8, 0]
+        tagged = np.array([name.get_bbox_patch() is not None for name in shown])
+        halves = np.array([name.get_window_extent(renderer).size for name in shown]) / pixels / 2
+        halves += np.where(tagged[:, None], 2.0, [1.2, 0.2])
         markers = np.column_stack([to_page(self._markers[:, :2]) / pixels, self._markers[:, 2]])
         scene = np.concatenate([anchors, halves, frame.get_points() / pixels]).round(1).tobytes()
         if self._placed is None or self._placed[0] != scene:
@@ -61,7 +64,7 @@ class Labeller(Artist):
         centres = self._placed[1]
         for name, offset in zip(shown, centres - anchors, strict=True):
             name.xyann = tuple(offset)
-        ends = np.clip(anchors, centres - halves, centres + halves)
+        ends = np.clip(anchors, centres - halves, centres + halves)  # each box's nearest point
         far = np.hypot(*(ends - anchors).T) > _LEADER_FROM - 1
         leaders = list(np.stack([anchors, ends], axis=1)[far] * pixels)
         LineCollection(leaders, colors=GREY, linewidths=0.5, transform=IdentityTransform()).draw(renderer)
@@ -82,10 +85,18 @@ def place(anchors: Floats, halves: Floats, markers: Floats, frame: Floats) -> Fl
 
     crowding = (np.linalg.norm(anchors[:, None] - anchors, axis=2) < 30).sum(axis=1)
     centres = np.full_like(anchors, np.inf)
+    leaders = np.full((len(anchors), len(_ALONG), 2), np.inf)
     for box in np.tile(np.argsort(-crowding, kind="stable"), _PASSES):
         centres[box] = np.inf
+        leaders[box] = np.inf
         cost = fixed[box] + 10 * _overlap(spots[box], halves[box], centres, halves)
-        centres[box] = spots[box, cost.argmin()]
+        # Leaders, each stood for by a few of its points, should not run through names.
+        good = np.argsort(cost, kind="stable")[:_SHORTLIST]
+        paths = anchors[box] + (_GAPS[good, None] * _DIRECTIONS[good])[:, None] * _ALONG[:, None]
+        crossing = _overlap(paths.reshape(-1, 2), _DOT[0], centres, halves).reshape(len(good), -1).sum(axis=1)
+        crossed = _overlap(spots[box, good], halves[box], leaders.reshape(-1, 2), _DOT)
+        best = (cost[good] + 0.5 * (crossing + crossed)).argmin()
+        centres[box], leaders[box] = spots[box, good[best]], paths[best]
     return centres
 
 

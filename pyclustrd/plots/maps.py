@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from pyclustrd.arrays import Floats
 from pyclustrd.inputs import check_count
 from pyclustrd.plots import palette
-from pyclustrd.plots.canvas import axes, counted, name_ticks, solution_of, title
+from pyclustrd.plots.canvas import LITERAL, axes, counted, name_ticks, shorten, solution_of, title
 from pyclustrd.plots.labelling import Labeller
 from pyclustrd.solution import Solution
 
@@ -20,7 +20,7 @@ Names = bool | Sequence[object] | None
 
 
 def rows(fit: Any, ax: Axes | None = None, dims: Sequence[int] | None = None, names: Names = None) -> Axes:
-    """The map of the rows, with each cluster's number at its centroid.
+    """The map of the rows, with each centroid outlined and numbered.
 
     `dims` are one or two dimensions, counted from 1; one dimension gives a strip for each cluster.
     `names` is True, False, or a name for each row ("" for none). By default up to 100 rows are named,
@@ -28,7 +28,7 @@ def rows(fit: Any, ax: Axes | None = None, dims: Sequence[int] | None = None, na
     """
     solution = solution_of(fit)
     shown, texts = _dimensions(solution, dims), _row_names(solution, names)
-    ax = axes(ax, 7.5, 5.5)
+    ax = axes(ax, *map_size(solution, shown, bool(texts)))
     _draw_rows(ax, solution, shown, texts)
     title(ax, f"{solution.method}: {counted(len(solution.centroids), 'cluster')}")
     return ax
@@ -76,6 +76,15 @@ def biplot(fit: Any, ax: Axes | None = None, dims: Sequence[int] | None = None, 
     return ax
 
 
+def map_size(fit: Solution, shown: Sequence[int] = (0, 1), named: bool = False) -> tuple[float, float]:
+    """Inches for a figure that the rows fill at equal units. Names get a larger one."""
+    width = 8.5 if named else 7.0
+    if len(shown) == 1:
+        return width, min(1.6 + (0.75 if named else 0.45) * len(fit.centroids), 7.5)
+    across, up = np.ptp(fit.scores[:, list(shown)], axis=0)
+    return width, float(np.clip(1.1 + (width - 1.7) * up / (across or 1), 3.8, width - 1.2))
+
+
 def _dimensions(fit: Solution, dims: Sequence[int] | None) -> list[int]:
     count = fit.scores.shape[1]
     if dims is None:
@@ -84,6 +93,12 @@ def _dimensions(fit: Solution, dims: Sequence[int] | None) -> list[int]:
     if len(shown) not in (1, 2) or len(set(shown)) < len(shown):
         raise ValueError(f"dims must be one dimension or two different ones, not {dims!r}")
     return shown
+
+
+def _axis_name(fit: Solution, axis: int) -> str:
+    """A fit without a reduction has the variables themselves as its axes."""
+    unreduced = len(fit.loadings) == fit.loadings.shape[1] and (fit.loadings.diagonal() == 1).all()
+    return shorten((fit.column_names if unreduced else fit.axis_names)[axis])
 
 
 def _row_names(fit: Solution, names: Names) -> dict[int, object]:
@@ -123,14 +138,16 @@ def _draw_rows(ax: Axes, fit: Solution, shown: list[int], names: dict[int, objec
         layer_points, layer_labels = points[layer::layers], fit.labels[layer::layers]
         for cluster in range(len(centroids)):
             ax.plot(*layer_points[layer_labels == cluster].T, **palette.look(cluster), **style)
-    for cluster, (x, y) in enumerate(centroids):
-        # The disc is hollow, because a cluster of one row lies exactly under it.
-        disc = {"boxstyle": "circle,pad=0.2", "fc": "#FFFFFFB0", "ec": palette.colour(cluster), "lw": 1.4}
-        number = str(fit.cluster_names[cluster])
-        ax.annotate(number, (x, y), ha="center", va="center", size=7.5, weight="bold", bbox=disc, zorder=4)
-
     labeller = Labeller(ax)
-    labeller.avoid(centroids, 7)
+    for cluster, number in enumerate(fit.cluster_names):
+        # The centroid is hollow and its number stands beside it, so that neither hides a row.
+        outline = {"markersize": 10, "mfc": "none", "mec": palette.INK, "mew": 1, "zorder": 4}
+        ax.plot(*centroids[cluster], **palette.look(cluster), **outline)
+        colour = palette.colour(cluster)
+        tag = {"boxstyle": "round,pad=0.22", "fc": colour, "ec": "white", "lw": 0.6}
+        font = {"size": 7.5, "weight": "bold", "color": palette.ink_on(colour)}
+        labeller.name(centroids[[cluster]], [number], bbox=tag, **font)
+    labeller.avoid(centroids, 5)
     if len(points) <= 2 * MOST_NAMES:
         labeller.avoid(points, size / 2)
     labeller.name(points[list(names)], names.values(), fontsize=7, color=palette.INK)
@@ -139,12 +156,12 @@ def _draw_rows(ax: Axes, fit: Solution, shown: list[int], names: dict[int, objec
     for values, draw_line in zip(points.T[: len(shown)], (ax.axvline, ax.axhline), strict=False):
         if values.min() < 0 < values.max():
             draw_line(0, color=palette.FAINT, linewidth=0.8, zorder=0)
-    ax.set_xlabel(fit.axis_names[shown[0]])
+    ax.set_xlabel(_axis_name(fit, shown[0]), **LITERAL)
     if len(shown) == 1:
         name_ticks(ax.yaxis, fit.cluster_names, most=30)
         ax.set(ylim=(len(centroids) - 0.4, -0.6), ylabel="Cluster")
     else:
-        ax.set_ylabel(fit.axis_names[shown[1]])
+        ax.set_ylabel(_axis_name(fit, shown[1]), **LITERAL)
         # Equal units, since the clusters are made by distance. Shared axes cannot change their limits.
         shared = ax.get_shared_x_axes().get_siblings(ax) + ax.get_shared_y_axes().get_siblings(ax)
         ax.set_aspect("equal", adjustable="box" if len(shared) > 2 else "datalim")
