@@ -83,7 +83,7 @@ def repeat(
     path: Annotated[Path, Argument(metavar="RECORD", help="A record.json, or the folder that holds it.")],
     delivery: Delivery,
     file: Annotated[
-        str | None, Option(metavar="FILE", help="Where the data are, if they have moved.")
+        str | None, Option("--file", metavar="FILE", help="Where the data are, if they have moved.")
     ] = None,
 ) -> None:
     """Run a record again, and check that it gives the same results.

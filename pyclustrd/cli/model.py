@@ -19,11 +19,14 @@ _ESTIMATORS = {
     "tandem": "TandemKMeans",
     "hierarchical": "TandemHierarchical",
 }
+_LARGEST_SEED = 2**31 - 1  # as in R
 _STARTS_IN_R = {"rkm": 100, "fkm": 100, "cdpca": 30, "tandem": 1}
 # An option that its method would ignore is refused.
 _APPLIES_TO = {
     "alpha": ["rkm"],
     "rotation": ["rkm", "fkm"],
+    "center": ["rkm", "fkm", "tandem", "hierarchical"],
+    "scale": ["rkm", "fkm", "tandem", "hierarchical"],
     "linkage": ["hierarchical"],
     "metric": ["hierarchical"],
     "starts": list(_STARTS_IN_R),
@@ -66,19 +69,20 @@ class Model:
         """These options, checked, and with a seed for the record to keep."""
         from secrets import randbelow
 
-        from pyclustrd.inputs import check_choice
+        from pyclustrd.inputs import check_choice, check_count
         from pyclustrd.rstyle.unported import refuse_unported
 
         refuse_unported(self.method)
         method = check_choice("--method", self.method, list(_ESTIMATORS))
         for name, methods in _APPLIES_TO.items():
-            if getattr(self, name) is not getattr(Model, name) and method not in methods:
-                raise ValueError(
-                    f"--{name.replace('_', '-')} applies to {', '.join(methods)}, not to {method}"
-                )
+            value = getattr(self, name)
+            if value is not getattr(Model, name) and method not in methods:
+                option = "--" + "no-" * (value is False) + name.replace("_", "-")
+                raise ValueError(f"{option} applies to {', '.join(methods)}, not to {method}")
         if self.rotation and not self.like_r:
             raise ValueError("--rotation needs --like-r")
-        return replace(self, method=method, seed=randbelow(2**31) if self.seed is None else self.seed)
+        seed = randbelow(_LARGEST_SEED) if self.seed is None else self.seed
+        return replace(self, method=method, seed=check_count("--seed", seed, -_LARGEST_SEED, _LARGEST_SEED))
 
     def fitter(self, n_jobs: int | None, **more: Any) -> "Fitter":
         """`more` are further parameters of the estimator."""
@@ -91,14 +95,10 @@ class Model:
 
         from pyclustrd.fitters import estimator_fitter
 
-        options = _given(
-            alpha=self.alpha, n_init=self.starts, linkage=self.linkage, metric=self.metric, **more
-        )
-        estimator = getattr(pyclustrd, _ESTIMATORS[self.method])(
-            center=self.center, scale=self.scale, **options
-        )
-        if "n_jobs" in estimator.get_params():
-            estimator.set_params(n_jobs=n_jobs)
+        options = _given(alpha=self.alpha, n_init=self.starts, linkage=self.linkage, metric=self.metric)
+        estimator = getattr(pyclustrd, _ESTIMATORS[self.method])(**options, **_given(**more))
+        shared = {"center": self.center, "scale": self.scale, "n_jobs": n_jobs}
+        estimator.set_params(**{name: shared[name] for name in shared.keys() & estimator.get_params()})
         return partial(_numbered_from_one, estimator_fitter(estimator))
 
 

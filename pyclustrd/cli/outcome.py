@@ -52,7 +52,7 @@ def of_fit(fit: Any, table: Table) -> Outcome:
     # A label of the user's own may be called "cluster" too.
     for position, (name, column) in enumerate(table.labels.items()):
         rows.insert(position, f"{name} (input)" if name in rows else name, column.to_numpy())
-    key = table.data.index.name or "row"
+    key = str(table.data.index.name or "row")
     tables = {
         "clusters": rows.rename_axis(f"{key} (input)" if key in rows else key),
         "loadings": pd.DataFrame(solution.loadings, variables, axes),

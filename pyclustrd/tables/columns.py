@@ -16,7 +16,7 @@ _MISSING = re.compile(r"|n\.?/?a\.?|nan|null|none|[-+]?inf|[-.?\u2013\u2014]+|#\
 _QUANTITY = re.compile(r"\D{0,4}\d+[.,]\d+\D{0,8}|[<>~]?-?\d+ ?[^\d\s]{1,5}|[A-Z]{3} \d+")
 ID_NAME = re.compile(
     r"(?i:#|unnamed: \d+|\.\.\.\d+|level_0|row[ _.]?(names?|id|num|number)|zip|fips|(zip|post)code"
-    r"|(.*[ _.-])?(id|code)|id[ _.-].*)|.*[a-z]I[dD]"
+    r"|(.*[ _.-])?(id|code|date|timestamp)|id[ _.-].*)|.*[a-z]I[dD]"
 )
 # These name measurements too: NO is a gas, Sn a metal, and an index may be one of prices.
 _POSSIBLE_ID_NAME = re.compile(
@@ -67,7 +67,7 @@ class Column:
 
     def is_label(self, is_first: bool) -> bool:
         """Whether this holds names or ids. One that is partly numbers is a variable with a fault."""
-        if isinstance(self.cells.dtype, pd.CategoricalDtype) or (is_first and not self.name):
+        if isinstance(self.cells.dtype, pd.CategoricalDtype):
             return True
         if len(self.cells) > _SAMPLE:  # spares parsing each of a great many names
             top = Column(self.name, self.cells.iloc[:_SAMPLE], self.mark)
@@ -76,7 +76,7 @@ class Column:
         is_number = np.isfinite(self.values)
         if is_number.all():
             return self._is_id(is_first)
-        if ID_NAME.fullmatch(self.name):
+        if ID_NAME.fullmatch(self.name) or (is_first and not self.name):
             return True
         others = [word for word, number in zip(self.text, is_number.tolist(), strict=True) if not number]
         words = [word for word in others if not _MISSING.fullmatch(word)]
@@ -90,6 +90,8 @@ class Column:
         values = self.values
         if (values != np.floor(values)).any():
             return False
+        if is_first and not self.name:
+            return True
         is_text = self.cells.dtype.kind == "O"
         if ID_NAME.fullmatch(self.name) or (is_text and re.search(r"(?m)^0\d+$", "\n".join(self.text))):
             return True
@@ -121,7 +123,9 @@ class Column:
             cell = self.text[at]
             fault = f"holds {cell[:40]!r}, which is not a number" if cell else "is empty"
             if numbers.is_number(cell) and np.isnan(self.values[at]):
-                fault += f" where the decimal mark is {self.mark!r}"
+                fault += f" where the decimal mark is {self.mark!r} (see --decimal)"
+            elif at == 0 and cell and not _MISSING.fullmatch(cell):
+                advice += ", or --header-row if this row is the header"
             raise ValueError(f"{self._place(at, row_names)} {fault}: {advice}")
         if self._plain is None:
             typed = {cell: at for at, cell in enumerate(self.cells.tolist()) if isinstance(cell, str)}

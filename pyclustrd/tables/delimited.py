@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -77,7 +78,7 @@ def _lines(text: str, stop: int = -1) -> Iterator[str]:
         start, stop = end, stop - 1
 
 
-def _rows(text: str, separator: str) -> "csv._reader":
+def _rows(text: str, separator: str) -> Any:
     lines = _lines(text)
     if separator == " ":
         lines = (line.strip().replace("\t", " ") + "\n" for line in lines)
@@ -96,7 +97,7 @@ def _head(text: str, separator: str, extra_rows: int = 0) -> list[list[str]]:
 
 def _find_separator(text: str) -> str:
     """The separator that leaves the most characters in cells that are numbers."""
-    scores = {}
+    scores: dict[str, int] = {}
     for separator in SEPARATORS.values():
         try:
             rows = [row for row in _head(text, separator) if any(row)][-20:]
@@ -150,4 +151,16 @@ def _cells(body: bytes, separator: str, mark: str, width: int, as_text: set[int]
         if unclosed := re.search(r"string starting at row (\d+)", str(error)):
             raise ValueError(f"a quote in row {int(unclosed[1]) + skip + 1} is never closed") from None
         raise
-    return cells.set_axis(cells.index + skip + 1)
+    cells.index += skip + 1
+    if len(cells) < body.count(b"\n"):
+        _refuse_swallowed_rows(cells, separator)
+    return cells
+
+
+def _refuse_swallowed_rows(cells: pd.DataFrame, separator: str) -> None:
+    """Two stray quotes make one cell of all the rows between them."""
+    for _, column in cells.select_dtypes(exclude="number").items():
+        for row, cell in column.items():
+            *lines, _ = str(cell).split("\n")
+            if any(sum(map(numbers.is_number, line.split(separator))) >= 2 for line in lines):
+                raise ValueError(f"a quote in row {row} is never closed, and takes in the rows below it")

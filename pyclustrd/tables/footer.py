@@ -1,4 +1,4 @@
-"""Rows under the data that are not data: footnotes and totals."""
+"""Rows that are not data: footnotes and totals."""
 
 import re
 
@@ -12,6 +12,9 @@ _FOOTNOTE = re.compile(r"[#*(\u00a9]|\W{3,}$|.*: |(source|note|generated|exporte
 _AGGREGATE = re.compile(
     r"((grand|sub) ?)?(totals?|totaal|totale|sum|summe|gesamt|mean|average|all):?", re.IGNORECASE
 )
+_TOTALS = [
+    case(name) for name in ("total", "subtotal", "grand total") for case in (str.lower, str.title, str.upper)
+]
 _COLUMNS_SUMMED = 10
 
 
@@ -24,9 +27,12 @@ def trim(sheet: Sheet, footer_rows: int | None) -> None:
         return
     _drop(sheet, _count_footnotes(sheet), "as a footnote")
     _drop(sheet, int(_ends_in_total(sheet)), "as the total of the rows above")
+    _refuse_other_totals(sheet)
 
 
 def _drop(sheet: Sheet, count: int, reason: str) -> None:
+    if not count:
+        return
     for number, row in sheet.cells.tail(count).iterrows():
         sheet.notes.append(f"Skipped row {number} ({str(row.dropna().iloc[0])[:60]!r}) {reason}")
     sheet.cells = sheet.cells.iloc[: len(sheet.cells) - count]
@@ -67,3 +73,12 @@ def _ends_in_total(sheet: Sheet) -> bool:
             "give --footer-rows 1 to leave it out, or --footer-rows 0 to keep it"
         )
     return False
+
+
+def _refuse_other_totals(sheet: Sheet) -> None:
+    for _, column in sheet.cells.iloc[:, :2].items():
+        if column.dtype.kind == "O" and not (totals := column[column.isin(_TOTALS)]).empty:
+            raise ValueError(
+                f"row {totals.index[0]} ({totals.iloc[0]}) looks like a total of other rows: "
+                "remove it, or give --footer-rows 0 to keep every row"
+            )

@@ -8,10 +8,11 @@ _CURRENCY = "[$€£¥₦₹]"
 
 
 def _grammar(mark: str, group: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}(?:[{group} '\u2019\u00a0\u202f\u2009]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group} '\u2019\u00a0\u202f\u2009]\d{{3}})+"
+    in_lakhs = rf"[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
     return re.compile(
         rf"(?P<before>[-+(]?\s*{_CURRENCY}?\s*[-(]?)(?=[{mark}]?\d)"
-        rf"(?P<whole>{grouped}|\d*)(?:(?:[{mark}](?=\d)|(?<=\d)\.(?!\d))(?P<fraction>\d*))?(?:[eE](?P<power>[-+]?\d{{1,4}}))?"
+        rf"(?P<whole>{grouped}|{in_lakhs}|\d*)(?:(?:[{mark}](?=\d)|(?<=\d)\.(?!\d))(?P<fraction>\d*))?(?:[eE](?P<power>[-+]?\d{{1,4}}))?"
         rf"\s*(?P<after>(?:%|{_CURRENCY})?\)?)"
     )
 

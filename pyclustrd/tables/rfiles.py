@@ -27,7 +27,7 @@ def read(path: Path, wanted: str | None, encoding: str) -> Sheet:
 
 def _load(path: Path, encoding: str) -> Any:
     def dates(unit: Any) -> Any:
-        return lambda values, _: pd.to_datetime(values, unit=unit).astype(str).to_numpy()
+        return lambda values, _: pd.to_datetime(pd.Series(values), unit=unit).astype(str).to_numpy()
 
     # Left alone, dates would come out as numbers and be clustered.
     classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "Date": dates("D"), "POSIXct": dates("s")}

@@ -35,23 +35,23 @@ def assign_roles(
         Column(name, sheet.cells[at], sheet.mark) for name, at in zip(sheet.names, sheet.cells, strict=True)
     ]
     naming = [_named(every, row_names)] if row_names else []
-    excluded = _select(every, exclude)
-    chosen, included = _select(every, columns), _select(every, include)
-    variables, labels, unused = list(dict.fromkeys([*chosen, *included])) if chosen else [], [], []
+    excluded = set(_select(every, exclude))
+    chosen = dict.fromkeys(_select(every, [*columns, *include]))  # an ordered set
+    variables, labels, unused = list(chosen) if columns else [], [], []
     for column in every:
         if column in naming:
             labels.append(column)
         elif column in excluded:
             unused.append(column)
-        elif chosen:
-            if column not in variables:
+        elif columns:
+            if column not in chosen:
                 is_text = not column.name or not np.isfinite(column.values).any()
                 (labels if is_text else unused).append(column)
-        elif column not in included and column.is_label(is_first=column is every[0]):
+        elif column not in chosen and column.is_label(is_first=column is every[0]):
             labels.append(column)
         else:
             variables.append(column)
-    variables = [column for column in variables if column not in naming + excluded]
+    variables = [column for column in variables if column not in excluded and column not in naming]
     _check_names(variables, labels, every)
 
     key = naming[0] if naming else _best_row_names(labels)

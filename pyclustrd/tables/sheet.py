@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median_high
 
+import numpy as np
 import pandas as pd
 
 from pyclustrd.tables import numbers
@@ -100,20 +101,21 @@ def _is_year(value: float | None) -> bool:
 
 def under_header(header: Header, cells: pd.DataFrame, mark: str) -> Sheet:
     """Name the columns of `cells`, leaving out empty rows, and columns with neither a name nor a value."""
-    present = cells.notna()
-    used, counts = present.any(axis=1), present.sum().to_numpy()
+    present = np.column_stack([pd.notna(column.to_numpy()) for _, column in cells.items()])
+    used, counts = present.any(axis=1), present.sum(axis=0)
     cells = cells if used.all() else cells[used]
     if cells.empty:
         raise ValueError("there are no rows under the header")
     names = list(header.names)
     if names[:1] == ["#"] and not counts[-1] and names[-1]:
         del names[0]  # NumPy's savetxt makes the header a comment
-    elif names and len(names) < len(counts) and 2 * counts[len(names)] > len(cells):
+    elif names and len(names) < len(counts) and 2 * counts[len(names)] > len(cells) and cells[0].is_unique:
         names.insert(0, "")  # R's write.table has no header over the row names
     names += [""] * (len(counts) - len(names))
     kept = [at for at, count in enumerate(counts) if count or names[at]]
     if not header.names:
-        names = [f"V{kept.index(at) + 1}" if at in kept else "" for at in range(len(names))]
+        for number, at in enumerate(kept, 1):
+            names[at] = f"V{number}"
     last_named = max(at for at, name in enumerate(names) if name)
     for at in kept:
         if at > last_named:
@@ -122,7 +124,8 @@ def under_header(header: Header, cells: pd.DataFrame, mark: str) -> Sheet:
                 f"row {row} has a value, {cells[at][row]}, to the right of the last column's name: "
                 "name that column, or put quotes around a cell that holds the separator"
             )
-    return Sheet([names[at] for at in kept], cells[kept], mark, list(header.notes))
+    cells = cells if len(kept) == len(counts) else cells[kept]
+    return Sheet([names[at] for at in kept], cells, mark, list(header.notes))
 
 
 def choose(kind: str, available: Sequence[str], wanted: str | None) -> str:

@@ -1,0 +1,125 @@
+"""The files of --out, and the record from which a run is repeated."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pyclustrd import datasets
+from pyclustrd.cli.outcome import Outcome
+
+FROZEN = Path(__file__).with_name("record-format-1.json")
+FIT = ["centroids.csv", "clusters.csv", "loadings.csv", "means.csv", "record.json", "summary.txt"]
+
+
+def contents():
+    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+
+def test_the_tables_describe_the_printed_fit(run):
+    printed = run("fit economies -k 4 -d 2 --seed 1 --out a/b --no-plots").out
+    assert sorted(path.name for path in Path("a/b").iterdir()) == FIT
+    assert Path("a/b/summary.txt").read_text("utf-8") == printed
+    centroids, rows, loadings, means = (pd.read_csv(f"a/b/{name}", index_col=0) for name in FIT[:4])
+    data = datasets.economies()
+    pd.testing.assert_frame_equal(rows.iloc[:, 1:], (data - data.mean()) / data.std() @ loadings)
+    pd.testing.assert_frame_equal(rows.groupby("cluster").mean(), centroids)
+    pd.testing.assert_frame_equal(data.groupby(rows.cluster).mean(), means)
+    assert json.loads(Path("a/b/record.json").read_bytes())["labels"] == rows.cluster.tolist()
+
+
+@pytest.mark.parametrize(
+    ("line", "plots"),
+    [
+        ("tune names.csv -m hierarchical", "biplot dendrogram loadings profiles rows scree tuning"),
+        ("stability names.csv --local --nboot 2", "biplot loadings profiles rows stability"),
+    ],
+)
+def test_plots_are_drawn_and_names_stay_text(run, line, plots):
+    names = ["=1+1", "<b>", r"$\x$", "@a", "-b", "日本"]
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(24, 6)), columns=names)
+    data.index = pd.Index([*names, *(f"r{row}" for row in range(18))], name="+name")
+    data.assign(cluster="=old").to_csv("names.csv")
+    assert "Warning" not in run(f"{line} --seed 1 --out out").err
+    assert sorted(path.stem for path in Path("out").glob("*.png")) == plots.split()
+    rows, as_text = pd.read_csv("out/clusters.csv"), ["'=1+1", "<b>", r"$\x$", "'@a", "'-b", "日本"]
+    assert rows.columns[:3].tolist() == ["'+name", "cluster (input)", "cluster"]
+    assert rows.iloc[:6, 0].tolist() == pd.read_csv("out/means.csv").columns[1:].tolist() == as_text
+    assert set(rows["cluster (input)"]) == {"'=old"}
+    assert rows["Dim.1"].dtype == float
+
+
+def test_nothing_is_replaced_unasked(run):
+    Path("out").mkdir()
+    Path("out/means.csv").write_text("mine")
+    before = contents()
+    assert "means.csv exists: give --overwrite" in run("fit simulated --out out --no-plots", code=2).err
+    assert contents() == before
+    run("fit simulated --out out --no-plots --overwrite")
+    assert Path("out/means.csv").read_bytes() != b"mine"
+
+
+def test_the_input_is_never_replaced(run):
+    datasets.economies().to_csv("means.csv")
+    before = contents()
+    assert "is the input" in run("fit means.csv --out . --overwrite --no-plots", code=2).err
+    assert contents() == before
+
+
+def test_an_interrupted_run_changes_nothing(run, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    run("fit simulated --out old --no-plots")
+    before = contents()
+    monkeypatch.setattr(Outcome, "write_plots", interrupt)
+    run("fit simulated -k 4 --out old --overwrite", code=130)
+    run("fit simulated -k 4 --out new", code=130)
+    assert contents() == before
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fit data.csv -m fkm -k 7 -d 3 --starts 1",
+        "fit data.csv -k 5 --starts 1 --like-r --rotation promax",
+        "fit data.csv -m hierarchical --similarity 70",
+        "tune data.csv -m cdpca --starts 1",
+        "stability data.csv -m tandem --nboot 2",
+        "stability data.csv --local --nboot 2 --starts 1",
+    ],
+)
+def test_a_run_without_a_seed_is_repeated_from_another_folder(run, monkeypatch, line):
+    datasets.economies().to_csv("data.csv", sep=";", decimal=",", encoding="utf-16")
+    first = run(f"{line} --encoding utf-16 --exclude rent --out out --no-plots --json").out
+    monkeypatch.chdir("out")
+    again = run("repeat . --json --jobs 1")
+    assert again.out == first
+    assert again.err == "The results are as recorded.\n"
+
+
+def test_repeat_notices_other_data_and_other_results(run):
+    data = datasets.economies()
+    data.to_csv("data.csv")
+    record = json.loads(run("fit data.csv --seed 1 --out out --no-plots --json").out)
+    Path("data.csv").unlink()
+    assert "with --file" in run("repeat out", code=2).err
+    data.to_excel("moved.xlsx")
+    run("repeat out --file moved.xlsx")
+    data.replace(24.9, 24.91).to_csv("data.csv")
+    assert "not those of the recorded run" in run("repeat out", code=2).err
+
+    for change, code, message in [
+        ({"objective": record["objective"] * (1 + 1e-6)}, 1, ": objective\n"),
+        ({"labels": record["labels"][::-1]}, 1, ": labels\n"),
+        ({"format": 2}, 2, "has format 2"),
+        ({"model": {"colour": 1}}, 2, "not the record of a run"),
+    ]:
+        Path("edited.json").write_text(json.dumps(record | change))
+        assert message in run("repeat edited.json --file economies", code).err
+
+
+def test_a_record_of_format_1_still_repeats(run):
+    assert "as recorded" in run(f"repeat '{FROZEN}'").err
