@@ -4,23 +4,15 @@ from __future__ import annotations
 
 from pathlib import Path
 
-import pandas as pd
-
 from pyclustrd import datasets
 from pyclustrd.parity.cases import Case
-from pyclustrd.parity.recordings import stored_input
 from pyclustrd.resources import FIXTURES
 
 RECORDINGS = FIXTURES / "recordings" / "thesis"
 
 
-def stored_simulated() -> pd.DataFrame:
-    """`datasets.simulated()` as it was recorded. Another platform could draw other last digits."""
-    return stored_input(RECORDINGS / "inputs" / "simulated.json", None, "Install pyclustrd again")
-
-
 def thesis_cases() -> list[Case]:
-    economies, simulated = datasets.economies(), stored_simulated()
+    economies, simulated = datasets.economies(), datasets.simulated()
     printed, stream = datasets.simulated(as_printed=True), datasets.simulated_stream()
     classes = datasets.simulated_classes()
     small, large = {"nclus": 3, "ndim": 2}, {"nclus": 7, "ndim": 4}
