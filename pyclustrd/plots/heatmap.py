@@ -9,13 +9,13 @@ from matplotlib.axes import Axes
 from pyclustrd.plots.canvas import name_ticks
 from pyclustrd.plots.palette import ink_on
 
-MOST_ROWS, MOST_COLUMNS = 50, 16  # beyond these the cells are too small for their numbers
+MOST_ROWS, MOST_COLUMNS = 36, 16  # beyond these the cells are too small for their numbers
 
 
 def size_for(table: pd.DataFrame) -> tuple[float, float]:
     """Inches for a figure that holds the table."""
     n_rows, n_columns = table.shape
-    return max(5.0, 2.8 + 0.5 * min(n_columns, MOST_COLUMNS)), max(2.8, 1.2 + 0.26 * min(n_rows, MOST_ROWS))
+    return max(5.0, 2.8 + 0.5 * min(n_columns, MOST_COLUMNS)), max(2.8, 1.2 + 0.24 * min(n_rows, MOST_ROWS))
 
 
 def draw(ax: Axes, table: pd.DataFrame, meaning: str, form: str = ".2f", **shading: Any) -> None:

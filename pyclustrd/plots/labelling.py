@@ -48,7 +48,7 @@ class Labeller(Artist):
             self._names.append(self._ax.annotate(shorten(name), (x, y), (0, 0), zorder=5, **LITERAL, **style))
 
     def draw(self, renderer: RendererBase) -> None:
-        pixels = renderer.points_to_pixels(1.0)
+        pixels: Any = renderer.points_to_pixels(1.0)
         to_page, frame = self._ax.transData.transform, self._ax.bbox
         shown = [name for name in self._names if name.get_visible() and frame.contains(*to_page(name.xy))]
         if not shown:

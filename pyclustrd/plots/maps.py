@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
 from pyclustrd.arrays import Floats
@@ -45,10 +46,10 @@ def biplot(fit: Any, ax: Axes | None = None, dims: Sequence[int] | None = None, 
     labeller = _draw_rows(ax, solution, shown, texts)
 
     lengths = np.linalg.norm(solution.loadings[:, shown], axis=1)
-    drawn = np.sort(np.argsort(-lengths, kind="stable")[: min(MOST_ARROWS, np.count_nonzero(lengths))])
+    drawn = np.sort(np.argsort(-lengths, kind="stable")[: min(MOST_ARROWS, int(np.count_nonzero(lengths)))])
     reach = np.linalg.norm(solution.scores[:, shown], axis=1).max()
     stretch = 0.8 * reach / lengths.max() if reach and lengths.max() else 1.0
-    tips, variables = stretch * solution.loadings[np.ix_(drawn, shown)], solution.column_names[drawn]
+    tips, variables = stretch * solution.loadings[drawn][:, shown], solution.column_names[drawn]
     scale: Any = (lambda score: score / stretch, lambda loading: loading * stretch)
     top = ax.secondary_xaxis("top", functions=scale)
     top.set_xlabel("Loading", fontsize="small")
@@ -82,6 +83,8 @@ def map_size(fit: Solution, shown: Sequence[int] = (0, 1), named: bool = False) 
     if len(shown) == 1:
         return width, min(1.6 + (0.75 if named else 0.45) * len(fit.centroids), 7.5)
     across, up = np.ptp(fit.scores[:, list(shown)], axis=0)
+    if named and across > 1.5 * up:
+        width = 10.0
     return width, float(np.clip(1.1 + (width - 1.7) * up / (across or 1), 3.8, width - 1.2))
 
 
@@ -105,7 +108,9 @@ def _row_names(fit: Solution, names: Names) -> dict[int, object]:
     """The name of each row that gets one."""
     count = len(fit.labels)
     if names is None:
-        names = count <= NAMED_BY_DEFAULT and fit.rows is not None and list(fit.rows) != list(range(count))
+        names = (
+            count <= NAMED_BY_DEFAULT and fit.rows is not None and not fit.rows.equals(pd.RangeIndex(count))
+        )
     if names is False:
         return {}
     given = list(fit.row_names if names is True else names)
@@ -131,7 +136,12 @@ def _draw_rows(ax: Axes, fit: Solution, shown: list[int], names: dict[int, objec
     points, centroids = _positions(fit, shown)
     size = float(np.clip(14 / len(points) ** 0.2, 1.2, 5.5))
     many = len(points) > _MOST_VECTOR_MARKERS
-    style = {"linestyle": "", "markersize": size, "markeredgewidth": 0, "rasterized": many}
+    style: dict[str, Any] = {
+        "linestyle": "",
+        "markersize": size,
+        "markeredgewidth": 0 if many else 0.5,
+        "rasterized": many,
+    }
     # Many rows go down in thin layers, so that the last cluster does not bury the others.
     layers = 12 if many else 1
     for layer in range(layers):
@@ -140,13 +150,20 @@ def _draw_rows(ax: Axes, fit: Solution, shown: list[int], names: dict[int, objec
             ax.plot(*layer_points[layer_labels == cluster].T, **palette.look(cluster), **style)
     labeller = Labeller(ax)
     for cluster, number in enumerate(fit.cluster_names):
-        # The centroid is hollow and its number stands beside it, so that neither hides a row.
-        outline = {"markersize": 10, "mfc": "none", "mec": palette.INK, "mew": 1, "zorder": 4}
+        # Among few rows the centroid is hollow, and its number stands beside it, so that neither hides one.
+        outline: dict[str, Any] = {
+            "markersize": 10,
+            "mfc": "white" if many else "none",
+            "mec": palette.INK,
+            "mew": 1,
+            "zorder": 4,
+        }
         ax.plot(*centroids[cluster], **palette.look(cluster), **outline)
         colour = palette.colour(cluster)
         tag = {"boxstyle": "round,pad=0.22", "fc": colour, "ec": "white", "lw": 0.6}
         font = {"size": 7.5, "weight": "bold", "color": palette.ink_on(colour)}
-        labeller.name(centroids[[cluster]], [number], bbox=tag, **font)
+        if len(centroids) <= NAMED_BY_DEFAULT:
+            labeller.name(centroids[[cluster]], [number], bbox=tag, **font)
     labeller.avoid(centroids, 5)
     if len(points) <= 2 * MOST_NAMES:
         labeller.avoid(points, size / 2)

@@ -15,7 +15,7 @@ COLOURS = (
     *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"),
     *("#332288", "#882255", "#DDCC77", "#225522", "#BBBBBB", "#000000"),
 )
-MARKERS = "os^DvPX<*>ph"
+MARKERS = "os^DvPX<hp>*"
 INK, GREY, FAINT = "#1C2127", "#7A828A", "#DFE3E7"
 _LEGEND_ROWS, _MOST_IN_LEGEND = 18, 36
 

@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib import pyplot
 
@@ -8,13 +9,13 @@ from pyclustrd import CDpca, ReducedKMeans, cluspca, kmeans, plots
 from pyclustrd.plots import palette
 
 
-def markers(ax, cluster, hollow=False):
+def markers(ax, cluster, outlined=False):
     """The places of one cluster's rows, or of its centroid."""
     lines = [
         line
         for line in ax.lines
         if {"color": line.get_color(), "marker": line.get_marker()} == palette.look(cluster)
-        and (line.get_markerfacecolor() == "none") == hollow
+        and (line.get_markeredgecolor() == palette.INK) == outlined
     ]
     return np.vstack([line.get_xydata() for line in lines])
 
@@ -30,7 +31,7 @@ def test_rows_and_centroids_stand_at_their_scores(reduced, economies):
     for cluster in range(7):
         members = scores[reduced.cluster == cluster + 1]
         np.testing.assert_allclose(markers(ax, cluster), members)
-        np.testing.assert_allclose(markers(ax, cluster, hollow=True)[0], members.mean())
+        np.testing.assert_allclose(markers(ax, cluster, outlined=True)[0], members.mean())
         np.testing.assert_allclose(texts(ax)[str(cluster + 1)].xy, members.mean())
     np.testing.assert_allclose([texts(ax)[code].xy for code in economies.index], scores)
     legend = [text.get_text() for text in ax.get_legend().get_texts()]
@@ -54,7 +55,7 @@ def test_77_names_neither_overlap_nor_leave_the_axes(economies, method, nclus, n
 
 def test_one_dimension_gives_a_strip_for_each_cluster(economies):
     fit = cluspca(economies, 3, 1, nstart=3, seed=1)
-    ax = fit.plot()
+    ax = plots.rows(fit)
     for cluster in range(3):
         across, up = markers(ax, cluster).T
         np.testing.assert_allclose(across, fit.obscoord[fit.cluster == cluster + 1].iloc[:, 0])
@@ -68,6 +69,11 @@ def test_names_can_be_chosen(reduced, economies):
     plain = cluspca(economies.reset_index(drop=True), 7, 2, nstart=1, seed=1)
     assert len(plots.rows(plain).texts) == 7
     assert len(plots.rows(plain, names=True).texts) == 7 + 77
+
+
+def test_a_missing_row_name_is_shown(economies):
+    data = economies.set_axis(pd.array([None, *economies.index[1:]], dtype="string"))
+    assert {"<NA>", "AUS"} <= set(texts(plots.rows(cluspca(data, 3, 2, nstart=1, seed=1))))
 
 
 def test_a_fit_without_a_reduction_names_its_axes_after_the_variables(economies):

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -6,7 +7,7 @@ import pytest
 
 from pyclustrd import datasets
 from pyclustrd.cli import main
-from pyclustrd.thesis import analyses, published
+from pyclustrd.thesis import analyses, figures, published
 
 DECIMALS = {"1": 3, "2": 3, "3": 3, "6": 3, "7a": 4, "7b": 4, "7c": 4}
 
@@ -89,6 +90,7 @@ def test_the_command_overwrites_only_when_told_and_reports_a_wrong_table(
 ):
     wrong = published.check_table("6", published.read("table_6") + 0.01)
     monkeypatch.setattr(analyses, "analyse", lambda: replace(thesis, tables=thesis.tables | {"6": wrong}))
+    monkeypatch.setattr(figures, "draw", lambda _: defaultdict(str))  # drawn by the test above
     page = tmp_path / "thesis.html"
     page.write_text("mine")
     assert main(["thesis", "--out", str(tmp_path)]) == 2
