@@ -75,7 +75,7 @@ def check_data(data: Any, min_rows: int = 2) -> Data:
     if hasattr(data, "toarray"):
         raise TypeError("sparse input is not supported: pass data.toarray()")
     if isinstance(data, np.ma.MaskedArray):
-        data = data.astype(float).filled(np.nan)
+        data = np.ma.filled(data.astype(float), np.nan)
     table = data if isinstance(data, pd.DataFrame) else np.asarray(data)
     if table.ndim != 2:
         raise ValueError(f"data must be a table of rows and columns, but it has {table.ndim} dimension(s)")
@@ -113,7 +113,7 @@ def _numbers(frame: pd.DataFrame, rows: pd.Index | None, columns: pd.Index | Non
         ]
         if faults:
             # One stray word turns a whole column into text: point at the word, not at the first number.
-            words = pd.to_numeric(column.iloc[faults].astype(str), errors="coerce").isna()
+            words = pd.to_numeric(pd.Series(column.to_numpy()[faults].astype(str)), errors="coerce").isna()
             row = faults[int(words.argmax())]
             raise ValueError(
                 f"{name} is not numeric: {_name('row', rows, row)} holds {column.iloc[row]!r}. "

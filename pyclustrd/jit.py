@@ -5,9 +5,10 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -19,7 +20,14 @@ _SOURCES = [Path(__file__), *sorted(_PACKAGE.glob("rbase/*.py")), *sorted(_PACKA
 _CHECKSUM = zlib.crc32(b"".join(path.read_bytes() for path in _SOURCES))
 
 
-def _compiled(function: Function, **options: bool) -> Function:
+# An unsigned index spares a hot loop the test for a negative one, which can double its speed.
+index: Callable[[int], int] = cast(Any, np.uint64)
+# Numba compiles a callee afresh for each literal that it is given; these make a literal an ordinary value.
+any_int: Callable[[int], int] = cast(Any, np.int64)
+any_bool: Callable[[bool], bool] = cast(Any, np.bool_)
+
+
+def _compiled(function: Function, **options: Any) -> Function:
     function.__qualname__ += f"_{_CHECKSUM:08x}"
     compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     if not numba.config.DISABLE_JIT and not options.get("no_cpython_wrapper"):
@@ -29,15 +37,21 @@ def _compiled(function: Function, **options: bool) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python and other kernels may call."""
+    """Compile a function for Python or other kernels to call."""
     return _compiled(function)
 
 
-def step(function: Function) -> Function:
-    """Compile a function that allocates nothing and that **only kernels** may call.
+def routine(function: Function) -> Function:
+    """As `kernel`, for a large function that allocates nothing.
 
-    It has no Python entry and counts no references, which saves time both in compiling and in hot loops.
+    Two things keep the first run short. It counts no references, and it is merged into any kernel that
+    calls it, because Numba optimises all callees over again at each level of calls.
     """
+    return _compiled(function, inline="always", _nrt=False)
+
+
+def step(function: Function) -> Function:
+    """Compile a function that allocates nothing, and that **only kernels** may call, never Python."""
     return _compiled(function, no_cpython_wrapper=True, _nrt=False)
 
 

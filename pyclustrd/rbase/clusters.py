@@ -7,7 +7,7 @@ and compile to vector instructions.
 import numpy as np
 
 from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import kernel, step
+from pyclustrd.jit import index, kernel, step
 
 BLOCK = 64  # points whose distances are computed together
 
@@ -38,7 +38,7 @@ def block_distances(
 def squared_distance(axes: Floats, point: int, centres: Floats, cluster: int) -> float:
     total = 0.0
     for axis in range(len(axes)):
-        gap = axes[axis, point] - centres[cluster, axis]
+        gap = axes[axis, index(point)] - centres[index(cluster), axis]
         total += gap * gap
     return total
 
@@ -82,7 +82,7 @@ def update_means(axes: Floats, labels: Ints, centres: Floats, sizes: Ints) -> in
         for axis in range(len(axes)):
             centres[cluster, axis] = 0.0
     for point in range(len(labels)):
-        cluster = np.uint64(labels[point])
+        cluster = index(labels[point])
         sizes[cluster] += 1
         for axis in range(len(axes)):
             centres[cluster, axis] += axes[axis, point]

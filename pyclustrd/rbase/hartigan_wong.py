@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import kernel, step
+from pyclustrd.jit import any_int, index, routine, step
 from pyclustrd.rbase.clusters import (
     BLOCK,
     as_axes,
@@ -81,37 +81,40 @@ def _optimal_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace
     n_clusters, n_points = len(centres), len(labels)
     for cluster in range(n_clusters):
         counts[_CHANGED_UNTIL, cluster] = 0
-    first = count = 0
-    for point in range(n_points):
-        if point == first + count:
-            first, count = point, BLOCK if point + BLOCK < n_points else n_points - point
+    for first in range(0, n_points, BLOCK):
+        count = BLOCK if first + BLOCK < n_points else n_points - first
+        for cluster in range(n_clusters):
+            block_distances(axes, first, count, centres, cluster, distances)
+        for slot in range(count):
+            point = first + slot
+            own, second = labels[index(point)], seconds[index(point)]
+            gain = distances[index(own), slot] * weights[_LEAVE, index(own)]
+            cost, target = distances[index(second), slot] * weights[_JOIN, index(second)], second
+            # For most points no third cluster comes near the second; this finds them without a branch.
+            n_close, near_cost = 0, cost * (1 + 1e-15)
             for cluster in range(n_clusters):
-                block_distances(axes, first, count, centres, cluster, distances)
-        calm += 1
-        own, second, slot = labels[point], seconds[point], point - first
-        if counts[SIZE, own] > 1:
-            gain = distances[own, slot] * weights[_LEAVE, own]
-            cost, target = distances[second, slot] * weights[_JOIN, second], second
-            distances[own, slot] = distances[second, slot] = np.inf
-            for cluster in range(n_clusters):
-                distance, weight = distances[cluster, slot], weights[_JOIN, cluster]
-                if distance * weight > cost * (1 + 1e-15):  # spares the division below, whose rounding is R's
-                    continue
-                live = point + 1 < counts[_LIVE_UNTIL, own] or point + 1 < counts[_LIVE_UNTIL, cluster]
-                if live and distance < cost / weight:
-                    cost, target = distance * weight, cluster
-            if cost >= gain:
+                n_close += (distances[cluster, slot] * weights[_JOIN, cluster] <= near_cost) & (
+                    cluster != own
+                )
+            calm += 1
+            if (n_close > 1 or cost < gain) and counts[SIZE, own] > 1:
+                own_live = point + 1 < counts[_LIVE_UNTIL, own]
+                for cluster in range(n_clusters if n_close > 1 else 0):
+                    distance, weight = distances[cluster, slot], weights[_JOIN, cluster]
+                    live = own_live or point + 1 < counts[_LIVE_UNTIL, cluster]
+                    if distance < cost / weight and live and cluster != own and cluster != second:
+                        cost, target = distance * weight, cluster
                 seconds[point] = target
-            else:
-                calm = 0
-                labels[point], seconds[point] = target, own
-                _transfer(axes, centres, counts, weights, point, own, target)
-                for cluster in (own, target):
-                    counts[_LIVE_UNTIL, cluster] = n_points + point + 1
-                    counts[_CHANGED_UNTIL, cluster] = point + 1
-                    block_distances(axes, first, count, centres, cluster, distances)
-        if calm == n_points:
-            return calm
+                if cost < gain:
+                    calm = 0
+                    labels[point], seconds[point] = target, own
+                    _transfer(axes, centres, counts, weights, point, own, target)
+                    for cluster in (own, target):
+                        counts[_LIVE_UNTIL, cluster] = n_points + point + 1
+                        counts[_CHANGED_UNTIL, cluster] = point + 1
+                        block_distances(axes, first, count, centres, cluster, distances)
+            if calm == n_points:
+                return calm
     for cluster in range(n_clusters):
         counts[_LIVE_UNTIL, cluster] -= n_points
     return calm
@@ -119,7 +122,7 @@ def _optimal_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace
 
 @step
 def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace) -> int:
-    """Offer each point its second cluster, round and round. Returns the step of the last transfer, or -1 at R's cap.
+    """Offer a point its second cluster, lap after lap. Returns the last transfer's step, or -1 at the cap.
 
     While no cluster falls below `floor` rows, a transfer needs far < ratio * near for the point's two
     distances. So the point is safe until some centre has moved by (far - ratio * near) / (1 + ratio).
@@ -155,11 +158,11 @@ def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace) 
             if now > last_transfer + n_points:
                 return last_transfer
             own, target = labels[point], seconds[point]
-            if counts[SIZE, own] == 1:
+            if counts[SIZE, index(own)] == 1:
                 continue
             near = squared_distance(axes, point, centres, own)
             far = squared_distance(axes, point, centres, target)
-            if far >= near * weights[_LEAVE, own] / weights[_JOIN, target]:
+            if far >= near * weights[_LEAVE, index(own)] / weights[_JOIN, index(target)]:
                 if screening:
                     margin = (math.sqrt(far) - ratio * math.sqrt(near)) * share
                     safe_until[point] = earlier_drift - drift + margin
@@ -183,7 +186,7 @@ def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace) 
     return -1
 
 
-@kernel
+@routine
 def transfer_points(
     axes: Floats, centres: Floats, labels: Ints, space: Workspace, max_iter: int
 ) -> tuple[int, int]:
@@ -198,7 +201,7 @@ def transfer_points(
     for cluster in range(n_clusters):
         _resize(counts, space.weights, cluster, counts[SIZE, cluster])
         counts[_LIVE_UNTIL, cluster] = n_points + 1
-    calm = np.int64(0)  # not a literal, for which Numba would compile the stage again
+    calm = any_int(0)
     for iteration in range(1, max_iter + 1):
         calm = _optimal_stage(axes, centres, labels, space, calm)
         if calm == n_points:

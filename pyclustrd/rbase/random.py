@@ -59,7 +59,7 @@ class RRandom:
         return mean + sd * np.fromiter(map(NormalDist().inv_cdf, levels.tolist()), float, len(levels))
 
     def sample(self, x: Any, size: int | None = None, replace: bool = False) -> Any:
-        """`size` draws from the items of `x`, or from 1 .. x if `x` is a number; by default as many as there are."""
+        """`size` draws from the items of `x`, or from 1 .. x for a number; by default all of them."""
         items = None if isinstance(x, Real) else np.asarray(x)
         count = _whole("x", x, 1) if items is None else len(items)
         size = count if size is None else _whole("size", size)

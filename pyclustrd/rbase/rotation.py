@@ -6,7 +6,7 @@ from pyclustrd.arrays import Floats
 
 
 def varimax(loadings: Floats) -> Floats:
-    """The orthogonal rotation that maximises the variance of squared loadings (Kaiser 1958), rows normalised."""
+    """The rotation that maximises the variance of the squared, row-normalised loadings (Kaiser 1958)."""
     lengths = np.linalg.norm(loadings, axis=1, keepdims=True)
     unit_rows = loadings / np.where(lengths > 0, lengths, 1)
     rotation, reached = np.eye(loadings.shape[1]), 0.0
@@ -22,7 +22,7 @@ def varimax(loadings: Floats) -> Floats:
 
 
 def promax(loadings: Floats) -> Floats:
-    """The oblique least-squares fit to the fourth power of the varimax loadings (Hendrickson & White 1964)."""
+    """The oblique fit to the fourth power of the varimax loadings (Hendrickson & White 1964)."""
     simple = varimax(loadings)
     transform = np.linalg.lstsq(simple, simple * np.abs(simple) ** 3, rcond=None)[0]
     return simple @ transform * np.linalg.norm(np.linalg.inv(transform), axis=1)

@@ -165,9 +165,7 @@ def CDpca(
 
 def _check_classes(class_: Any, table: Data) -> Any:
     if np.ndim(class_) == 0:
-        raise ValueError(
-            f"class_ must give a class for each row, not {class_!r}: it is the second argument, so name P and Q"
-        )
+        raise ValueError(f"class_ must give a class for each row, not {class_!r}: give P and Q by name")
     classes = np.asarray(class_).ravel()
     if len(classes) != len(table.values):
         raise ValueError(

@@ -1,9 +1,9 @@
 """The assignment steps of the R originals, with their ways of refilling an empty cluster."""
 
-import numpy as np
+import math
 
 from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import step
+from pyclustrd.jit import any_int, step
 from pyclustrd.rbase.clusters import squared_distance, two_nearest, update_means, within_ss
 from pyclustrd.rbase.hartigan_wong import EMPTY_CLUSTER, SIZE, TOO_MANY_CLUSTERS, Workspace, transfer_points
 from pyclustrd.solvers.partition import Partition, place_centroids
@@ -20,6 +20,14 @@ def _refill_from_closest(
     a cluster, the first row that can be spared moves.
     """
     n_listed = len(labels)
+    # Means rounded as clustrd's are, through a Cholesky factor: that ranks rows which would tie exactly.
+    for cluster in range(len(sizes)):
+        for axis in range(len(scores)):
+            centroids[cluster, axis] = 0.0
+    for row in range(n_listed):
+        weight = (1 / math.sqrt(sizes[labels[row]])) ** 2
+        for axis in range(len(scores)):
+            centroids[labels[row], axis] += weight * scores[axis, row]
     for row in range(n_listed):
         distances[row] = squared_distance(scores, row, centroids, labels[row])
     for cluster in range(len(sizes)):
@@ -42,10 +50,10 @@ def _refill_from_closest(
 
 @step
 def assign_by_kmeans(partition: Partition, loadings: Floats, space: Workspace) -> None:
-    """cluspca's step: Hartigan-Wong from the present cluster means or, if that meets an empty cluster, Lloyd."""
+    """cluspca's step: Hartigan-Wong from the cluster means or, if that meets an empty cluster, Lloyd."""
     labels, _, _, _, scores, centroids = partition
     place_centroids(partition, loadings)
-    fault = transfer_points(scores, centroids, labels, space, np.int64(10))[1]
+    fault = transfer_points(scores, centroids, labels, space, any_int(10))[1]
     if fault != EMPTY_CLUSTER and fault != TOO_MANY_CLUSTERS:
         return
     place_centroids(partition, loadings)
@@ -64,7 +72,7 @@ def assign_by_kmeans(partition: Partition, loadings: Floats, space: Workspace) -
 
 @step
 def assign_to_nearest(partition: Partition, loadings: Floats, space: Workspace) -> None:
-    """CDpca's step: each row to its nearest centroid; an empty cluster takes the first half of the largest."""
+    """CDpca's step: rows to their nearest centroids; an empty cluster takes half of the largest."""
     labels, _, _, _, scores, centroids = partition
     place_centroids(partition, loadings)
     two_nearest(scores, centroids, labels, space.seconds, space.distances)

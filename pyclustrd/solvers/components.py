@@ -2,7 +2,7 @@
 
 Let m_j hold variable j's k cluster means, each times the root of its cluster's size. A group's component is
 the leading eigenvector u of the k x k matrix C = sum of m_j m_j' over the group; its loadings are m_j'u, and
-it adds that eigenvalue to F. Trying a variable in another group thus costs the same however wide the data are.
+it adds that eigenvalue to F. A trial move thus costs the same however wide the data are.
 """
 
 import math
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import step
+from pyclustrd.jit import any_int, step
 from pyclustrd.solvers.linalg import EigenSpace, dot, eigen_space, leading_eigenpairs
 from pyclustrd.solvers.partition import Partition
 
@@ -76,7 +76,7 @@ def gather(parts: Components, partition: Partition) -> None:
             for b in range(n_clusters):
                 parts.grams[group, a, b] = 0.0
     for variable in range(n_variables):
-        _tally(parts, variable, parts.groups[variable], np.float64(1))
+        _tally(parts, variable, parts.groups[variable], 1.0)
 
 
 @step
@@ -99,7 +99,7 @@ def _power_method(parts: Components, group: int, variable: int, sign: float, slo
     tolerance = _WARM_TOLERANCE if warm else _R_TOLERANCE
     value = 0.0
     for turn in range(_WARM_STEPS if warm else _R_STEPS):
-        overlap = sign * dot(means, variable, trial, np.int64(2))
+        overlap = sign * dot(means, variable, trial, any_int(2))
         square = length = 0.0
         for a in range(n_clusters):
             image = overlap * means[variable, a]
@@ -142,10 +142,10 @@ def _adopt(parts: Components, group: int, slot: int, value: float) -> None:
 @step
 def refit(parts: Components, exact: bool) -> None:
     """Fit every component afresh: exactly, or as R does."""
-    eigen, slot = parts.eigen, np.int64(_FROM)
+    eigen, slot = parts.eigen, any_int(_FROM)
     for group in range(len(parts.counts)):
         if not exact:
-            _adopt(parts, group, slot, _power_method(parts, group, slot, np.float64(0), slot, exact))
+            _adopt(parts, group, slot, _power_method(parts, group, slot, 0.0, slot, exact))
             continue
         for a in range(len(eigen.matrix)):
             for b in range(len(eigen.matrix)):
@@ -165,7 +165,7 @@ def move_variables(parts: Components, record: float, exact: bool) -> float:
     The exact search never empties a group.
     """
     groups, values = parts.groups, parts.values
-    leave, join, source, target = np.float64(-1), np.float64(1), np.int64(_FROM), np.int64(_TO)
+    leave, join, source, target = -1.0, 1.0, any_int(_FROM), any_int(_TO)
     for variable in range(len(groups)):
         without = -1.0  # the share of the variable's group without it, once known
         for group in range(len(values)):
@@ -183,7 +183,7 @@ def move_variables(parts: Components, record: float, exact: bool) -> float:
                     break  # no group can gain more than the variable's own sum of squares
                 with_it = _power_method(parts, group, variable, join, target, exact)
             for other in range(len(values)):
-                moved = group != home and (other == home or other == group)
+                moved = (other == home) != (other == group)
                 reached += (without if other == home else with_it) if moved else values[other]
             if reached <= record:
                 continue

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import kernel, step
+from pyclustrd.jit import any_bool, routine, step
 from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.solvers.assignment import assign_by_kmeans, assign_to_nearest
@@ -22,7 +22,13 @@ from pyclustrd.solvers.components import (
     write_loadings,
 )
 from pyclustrd.solvers.linalg import copy_vector, project
-from pyclustrd.solvers.partition import Partition, empty_partition, forget, place_centroids, recount
+from pyclustrd.solvers.partition import (
+    Partition,
+    empty_partition,
+    forget,
+    place_centroids,
+    recount,
+)
 
 
 class State(NamedTuple):
@@ -65,9 +71,9 @@ def _rescore(state: State) -> float:
     return total
 
 
-@step
+@routine
 def descend(columns: Floats, state: State, exact: bool, tolerance: float, max_iter: int) -> tuple[float, int]:
-    """Climb from the state's labels and groups until a step gains at most `tolerance`. Returns F and the steps.
+    """Climb from the state's labels and groups until a step gains at most `tolerance`; return F and steps.
 
     R's steps (`exact=False`) assign rows once and leave the loadings be unless a variable moves. The exact
     ones run k-means to the end and refit every component.
@@ -89,7 +95,7 @@ def descend(columns: Floats, state: State, exact: bool, tolerance: float, max_it
         recount(columns, partition)
         gather(parts, partition)
         if exact or len(loadings) == 1:  # with one group no variable moves, and R never refits
-            refit(parts, np.bool_(True))
+            refit(parts, any_bool(True))
             write_loadings(parts, loadings)
         current = _rescore(state)
         record = move_variables(parts, current * (1 + 1e-13) if exact else record, exact)
@@ -100,7 +106,7 @@ def descend(columns: Floats, state: State, exact: bool, tolerance: float, max_it
     return reached, iteration
 
 
-@kernel
+@routine
 def climb_from(
     columns: Floats, state: State, labels: Ints, groups: Ints, exact: bool, tolerance: float, max_iter: int
 ) -> tuple[float, int]:

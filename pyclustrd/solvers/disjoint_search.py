@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyclustrd.arrays import Floats, Ints, Words
-from pyclustrd.jit import kernel, step
+from pyclustrd.jit import any_bool, any_int, routine, step
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import uniform
 from pyclustrd.solvers.components import gather, move_variables, refit
@@ -15,7 +15,13 @@ from pyclustrd.solvers.disjoint import State, descend, descent_work, new_state
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, project
 from pyclustrd.solvers.partition import forget, place_centroids, recount
 from pyclustrd.solvers.search import PATIENCE, Found, Round
-from pyclustrd.solvers.shaking import a_few, below, leave_none_empty, shake_rows, spread_seeds
+from pyclustrd.solvers.shaking import (
+    a_few,
+    below,
+    leave_none_empty,
+    shake_rows,
+    spread_seeds,
+)
 
 _MAX_ITER = 1000
 _GROUPINGS = 30  # tried on a partition that the user gave, before any row moves
@@ -35,7 +41,7 @@ class DisjointLandscape:
         state, stream = new_state(self.columns, self.n_clusters, self.n_axes), RRandom(plan.seed)
         labels, groups = state.partition.labels, state.parts.groups
         groups[:] = (stream.sample(len(groups)) - 1) % self.n_axes
-        # No one kind of start suits all data: the rows are spread or random, the groups fitted to them or not.
+        # No one kind of start suits all data: rows spread or random, groups fitted to them or not.
         spread, groupings = plan.number % 4 != 3, int(plan.number % 4 < 2)
         if isinstance(plan.start, Found):
             labels[:], groups[:], spread, groupings = plan.start.labels, plan.start.groups, False, 0
@@ -78,11 +84,11 @@ def _group_variables(stream: Words, state: State, n_tries: int, kept: Ints) -> N
             _shake_groups(stream, state)
         for _ in range(_MAX_ITER):
             gather(parts, state.partition)
-            refit(parts, np.bool_(True))
+            refit(parts, any_bool(True))
             record = 0.0
             for share in parts.values:
                 record += share * (1 + 1e-12)
-            if move_variables(parts, record, np.bool_(True)) == record:
+            if move_variables(parts, record, any_bool(True)) == record:
                 break
         if record > best:
             best = record
@@ -90,7 +96,7 @@ def _group_variables(stream: Words, state: State, n_tries: int, kept: Ints) -> N
         copy_vector(kept, parts.groups)
 
 
-@kernel
+@routine
 def _round(
     columns: Floats,
     state: State,
@@ -122,9 +128,7 @@ def _round(
                 shake_rows(stream, partition, state.kmeans)
             if kind > 0.5:
                 _shake_groups(stream, state)
-        value = descend(
-            columns, state, np.bool_(True), np.float64(1e-13 * columns.size), np.int64(_MAX_ITER)
-        )[0]
+        value = descend(columns, state, any_bool(True), 1e-13 * columns.size, any_int(_MAX_ITER))[0]
         used, failures = used + 1, failures + 1
         if value > highest * (1 + 1e-12):
             highest, failures = value, 0

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import kernel, step
+from pyclustrd.jit import routine, step
 
 _EPSILON = 2.0**-52
 _ROWS_AT_ONCE = 512  # keeps a stretch of the scores in the fastest cache
@@ -42,31 +42,27 @@ def dot(left: Floats, i: int, right: Floats, j: int) -> float:
 def project(columns: Floats, loadings: Floats, scores: Floats) -> None:
     """scores (d x n) = loadings (d x p) times columns (p x n)."""
     n_variables, n_rows = columns.shape
-    for block in range((n_rows + _ROWS_AT_ONCE - 1) // _ROWS_AT_ONCE):
-        first = block * _ROWS_AT_ONCE
-        count = _ROWS_AT_ONCE if first + _ROWS_AT_ONCE < n_rows else n_rows - first
-        if first < 0:  # never: it tells the compiler that no index wraps round
-            return
-        for axis in range(len(loadings)):
-            for row in range(count):
-                scores[axis, first + row] = 0.0
-        for j in range(0, n_variables - 3, 4):
+    last = n_variables - 1
+    for first in range(0, n_rows, _ROWS_AT_ONCE):
+        end = first + _ROWS_AT_ONCE
+        for j in range(0, n_variables, 4):
+            # Four variables a pass; past the last one, it comes again with no weight.
+            j1, j2, j3 = j + (j < last), j + 2 * (j + 1 < last), j + 3 * (j + 2 < last)
+            x0, x1, x2, x3 = (
+                columns[j, first:end],
+                columns[j1, first:end],
+                columns[j2, first:end],
+                columns[j3, first:end],
+            )
             for axis in range(len(loadings)):
-                a, b, c, d = (
-                    loadings[axis, j],
-                    loadings[axis, j + 1],
-                    loadings[axis, j + 2],
-                    loadings[axis, j + 3],
-                )
-                for row in range(first, first + count):
-                    scores[axis, row] += (a * columns[j, row] + b * columns[j + 1, row]) + (
-                        c * columns[j + 2, row] + d * columns[j + 3, row]
-                    )
-        for j in range(n_variables - n_variables % 4, n_variables):
-            for axis in range(len(loadings)):
-                a = loadings[axis, j]
-                for row in range(first, first + count):
-                    scores[axis, row] += a * columns[j, row]
+                a0, a1 = loadings[axis, j], loadings[axis, j1] * (j1 > j)
+                a2, a3 = loadings[axis, j2] * (j2 > j), loadings[axis, j3] * (j3 > j)
+                if a0 == a1 == a2 == a3 == 0 and j > 0:
+                    continue
+                out = scores[axis, first:end]
+                for row in range(len(out)):
+                    part = (a0 * x0[row] + a1 * x1[row]) + (a2 * x2[row] + a3 * x3[row])
+                    out[row] = out[row] + part if j else part
 
 
 @step
@@ -105,13 +101,13 @@ class EigenSpace(NamedTuple):
 
 def eigen_space(size: int, n_wanted: int) -> EigenSpace:
     most_turns = 3 * size * size + 60 * size  # about size^2 are needed
-    shapes = (size, size), n_wanted, (n_wanted, size), (3, size), (most_turns, 3)
-    return EigenSpace(*map(np.empty, shapes))
+    shapes = (size, size), (n_wanted,), (n_wanted, size), (3, size), (most_turns, 3)
+    return EigenSpace(*(np.empty(shape) for shape in shapes))
 
 
 @step
 def _tridiagonalise(matrix: Floats, bands: Floats) -> None:
-    """Householder's reduction. Row i of `matrix` is left holding the reflector v (length sqrt 2) of step i."""
+    """Householder's reduction. Row i of `matrix` is left holding step i's reflector, of length sqrt 2."""
     for last in range(len(matrix) - 1, -1, -1):
         bands[0, last] = matrix[last, last]
         if last == 0:
@@ -144,7 +140,7 @@ def _tridiagonalise(matrix: Floats, bands: Floats) -> None:
 
 @step
 def _diagonalise(bands: Floats, turns: Floats) -> int:
-    """Implicit QL steps with Wilkinson's shift. The rotations are recorded, not applied; returns their number."""
+    """Implicit QL steps with Wilkinson's shift. Records the rotations, and returns their number."""
     size, n_turns = bands.shape[1], 0
     for low in range(size):
         while n_turns + size <= len(turns):
@@ -176,7 +172,7 @@ def _diagonalise(bands: Floats, turns: Floats) -> int:
     return n_turns
 
 
-@kernel
+@routine
 def leading_eigenpairs(space: EigenSpace) -> None:
     """The algebraically largest eigenvalues, in falling order, and their vectors. Destroys the matrix."""
     matrix, values, vectors, bands, turns = space

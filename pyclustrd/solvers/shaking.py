@@ -1,7 +1,5 @@
 """Random changes to a partition: fresh starts, and the nudges that let a search leave a local optimum."""
 
-import numpy as np
-
 from pyclustrd.arrays import Floats, Ints, Words
 from pyclustrd.jit import step
 from pyclustrd.rbase.clusters import squared_distance, two_nearest
@@ -51,7 +49,7 @@ def leave_none_empty(stream: Words, labels: Ints, sizes: Ints) -> None:
 
 @step
 def spread_seeds(stream: Words, axes: Floats, centres: Floats, labels: Ints, space: Workspace) -> None:
-    """k-means++ (Arthur & Vassilvitskii 2007): each centre is a row, drawn by its distance from the others."""
+    """k-means++ (Arthur & Vassilvitskii 2007): each centre is a row, drawn by distance from the rest."""
     distances = space.safe_until
     for cluster in range(len(centres)):
         seed = _weighted_row(stream, distances) if cluster else below(stream, len(labels))

@@ -11,12 +11,24 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.arrays import Floats
-from pyclustrd.jit import kernel, step
+from pyclustrd.jit import any_int, routine, step
 from pyclustrd.rbase.clusters import within_ss
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.solvers.assignment import assign_by_kmeans
-from pyclustrd.solvers.linalg import EigenSpace, dot, eigen_space, leading_eigenpairs, orthonormalise, project
-from pyclustrd.solvers.partition import Partition, empty_partition, place_centroids, recount
+from pyclustrd.solvers.linalg import (
+    EigenSpace,
+    dot,
+    eigen_space,
+    leading_eigenpairs,
+    orthonormalise,
+    project,
+)
+from pyclustrd.solvers.partition import (
+    Partition,
+    empty_partition,
+    place_centroids,
+    recount,
+)
 
 REDUCED = 0.5  # the alpha at which only the cluster means shape the loadings
 
@@ -59,7 +71,7 @@ def descent_work(model: Model, n_clusters: int, n_axes: int) -> float:
     return 10.0 * (n_rows * n_axes * (n_variables + 10 * n_clusters) + len(model.fixed) ** 3)
 
 
-@kernel
+@step
 def update_loadings(model: Model, state: State) -> None:
     """The best loadings for the present partition."""
     loadings, partition, means, _, eigen = state
@@ -107,7 +119,7 @@ def _rescore(model: Model, state: State) -> float:
     between = outside = 0.0
     middle = state.kmeans.anchors
     for axis in range(len(loadings)):
-        middle[0, axis] = dot(model.mean, np.int64(0), loadings, axis)
+        middle[0, axis] = dot(model.mean, any_int(0), loadings, axis)
         for cluster in range(len(sizes)):
             gap = centroids[cluster, axis] - middle[0, axis]
             between += sizes[cluster] * gap * gap
@@ -122,7 +134,7 @@ def _rescore(model: Model, state: State) -> float:
     return criterion if criterion > 0 else 0.0
 
 
-@kernel
+@routine
 def descend(model: Model, state: State, tolerance: float, max_iter: int) -> float:
     """Descend from the state's labels and loadings until a step gains at most `tolerance` of the criterion.
 

@@ -75,7 +75,7 @@ def build_model(columns: Floats, n_clusters: int, alpha: float) -> Model:
 def build_problem(
     scaled: Floats, n_clusters: int, n_axes: int, alpha: float, column_name: Callable[[int], str]
 ) -> Problem:
-    """Below alpha = 0.5 a direction without variance would beat every real one, so the fit keeps to the span."""
+    """Below alpha = 0.5 a direction without variance would beat real ones, so the fit keeps to the span."""
     n_rows, n_variables = scaled.shape
     basis = None
     if alpha < REDUCED and n_clusters > 1:
@@ -105,7 +105,7 @@ def _span(scaled: Floats) -> Floats | None:
     if n_variables <= n_rows:
         if np.linalg.eigvalsh(scaled.T @ scaled / np.outer(lengths, lengths))[0] > 1e-10:
             return None
-        scaled = np.linalg.qr(scaled, mode="r")
+        scaled = np.asarray(np.linalg.qr(scaled, mode="r"))
     _, values, directions = np.linalg.svd(scaled / lengths, full_matrices=False)
     # The descent works on cross-products, where a direction this much weaker is lost in rounding.
     rank = int((values > 1e-7 * values[0]).sum())

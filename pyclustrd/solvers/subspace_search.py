@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyclustrd.arrays import Floats, Ints, Words
-from pyclustrd.jit import kernel, step
+from pyclustrd.jit import any_int, routine, step
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import uniform
 from pyclustrd.solvers.assignment import assign_by_kmeans
@@ -65,7 +65,7 @@ class SubspaceLandscape:
         return SubspaceLandscape(model, self.n_clusters, self.n_axes)
 
     def _natural_axes(self) -> Floats:
-        """The principal axes that the criterion favours before any partition: major, or minor for factorial k-means."""
+        """The principal axes that the criterion favours: the major ones, or minor for factorial k-means."""
         columns = self.model.columns
         axes = np.linalg.eigh(columns @ columns.T)[1].T
         return axes[: self.n_axes] if self.model.alpha < REDUCED / 2 else axes[::-1][: self.n_axes]
@@ -92,7 +92,7 @@ def _redraw_axis(stream: Words, model: Model, state: State) -> None:
     assign_by_kmeans(state.partition, loadings, state.kmeans)
 
 
-@kernel
+@routine
 def _round(
     model: Model, state: State, stream: Words, kind: int, n_descents: int, labels: Ints, loadings: Floats
 ) -> tuple[float, int]:
@@ -120,7 +120,7 @@ def _round(
         if used or kind != _SUBSPACE:
             recount(model.columns, partition)
             update_loadings(model, state)
-        value = descend(model, state, np.float64(0), np.int64(_MAX_ITER))
+        value = descend(model, state, 0.0, any_int(_MAX_ITER))
         used, failures = used + 1, failures + 1
         if value < best * (1 - 1e-12):
             best, failures = value, 0

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyclustrd import parallel
 from pyclustrd.arrays import Floats, Ints, Words
-from pyclustrd.jit import kernel
+from pyclustrd.jit import any_int, routine
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import fill_uniforms, seed_state, uniform
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise, project
@@ -54,7 +54,7 @@ def _best_of_batch(
     return value, labels, loadings
 
 
-@kernel
+@routine
 def _run_starts(
     model: Model,
     state: State,
@@ -81,7 +81,7 @@ def _run_starts(
         else:
             copy_matrix(drawn, loadings)
         forget(state.partition)
-        value = descend(model, state, _TOLERANCE, np.int64(_MAX_ITER))
+        value = descend(model, state, _TOLERANCE, any_int(_MAX_ITER))
         if value < best:
             best = value
             copy_vector(labels, best_labels)
