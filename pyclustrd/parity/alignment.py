@@ -42,7 +42,9 @@ def partition_check(name: str, a: Ints, b: Ints, names: Any = None, item: str = 
     moved = np.flatnonzero(a != matched)
     moves = (f"{at + 1 if names is None else names[at]} ({a[at] + 1} to {matched[at] + 1})" for at in moved)
     detail = f"{moved.size} {item}{'s' * (moved.size != 1)} moved: {some(moves)}" if moved.size else ""
-    return Check(name, float(moved.size), 0, detail)
+    return Check(
+        name, float(moved.size), 0, f"{detail}, counting from 1" if detail and names is None else detail
+    )
 
 
 def signed_order(a: Floats, b: Floats) -> Floats:

@@ -10,6 +10,7 @@ from pyclustrd import __version__
 from pyclustrd.parity import alignment, recordings
 from pyclustrd.parity.cases import Case, Function
 from pyclustrd.parity.checks import STRICT, Check, Comparison, Tolerances, close
+from pyclustrd.parity.pairing import names_of
 from pyclustrd.parity.session import RResult
 from pyclustrd.parity.values import Fields, fields_of
 from pyclustrd.parity.verdicts import Outcome, by_comparison
@@ -48,7 +49,7 @@ def _compare_solutions(case: Case, a: Fields, b: Fields, tolerances: Tolerances)
         return Comparison([close("loadings", a["loadings"], b["loadings"], tolerances.field)])
     turn = alignment.signed_order(a["loadings"], b["loadings"])
     checks: list[Check] = [
-        alignment.partition_check("partition", a["labels"], b["labels"], getattr(case.r_data, "index", None)),
+        alignment.partition_check("partition", a["labels"], b["labels"], names_of(case.data)),
         close("objective", a["objective"], b["objective"], tolerances.objective),
         *(close(name, a[name], b[name] @ turn, tolerances.field) for name in ("loadings", "scores")),
     ]

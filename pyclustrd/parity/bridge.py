@@ -80,7 +80,7 @@ def from_r(value: Any) -> Any:
             None if side.typeof == r.RTYPES.NILSXP else list(side) for side in attributes.get("dimnames", ())
         ]
         if cells.ndim == 2 and any(labels):
-            return pd.DataFrame(cells, *labels)
+            return pd.DataFrame(cells, labels[0], labels[1])
         return pd.Series(cells, labels[0]) if cells.ndim == 1 and any(labels) else cells
     if names is not None:
         return pd.Series(cells, names)

@@ -116,11 +116,12 @@ class Parity:
             path.unlink()
 
     def _case(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Case:
+        __tracebackhide__ = True
         if isinstance(function, Case):
             if arguments or keywords:
                 raise TypeError("a Case holds its own arguments, and takes no more")
             return function
-        if not inspect.isfunction(function):
+        if not (inspect.isfunction(function) and function.__module__.startswith("pyclustrd.")):
             raise TypeError(f"expected a function such as pyclustrd.cluspca, or a Case, not {function!r:.80}")
         signature = inspect.signature(function)
         given = signature.bind(*arguments, **keywords).arguments

@@ -55,7 +55,8 @@ def orphans(items: Iterable[pytest.Item], config: pytest.Config) -> list[Path]:
         home = shelf_of(folder / "any.py", config).parent
         for shelf in home.iterdir() if home.is_dir() else ():
             module = folder / f"{shelf.name}.py"
-            if module in modules or not module.exists():
+            deleted = not module.exists() and any(map(module.match, config.getini("python_files")))
+            if module in modules or deleted:
                 tests = modules.get(module, [])
                 claimed = {stem_of(test) for test in tests if "parity" in getattr(test, "fixturenames", ())}
                 found += [path for path in recordings_in(shelf) if path.stem.partition("~")[0] not in claimed]

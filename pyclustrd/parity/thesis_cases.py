@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from pyclustrd import datasets
+from pyclustrd.parity import analyses
 from pyclustrd.parity.cases import Case
 from pyclustrd.resources import FIXTURES
 
@@ -28,6 +29,7 @@ def thesis_cases() -> list[Case]:
         Case("economies-rkm", "cluspca", economies, {**large, "method": "RKM"}, 2101),
         Case("economies-fkm-table-7b", "cluspca", economies, {**large, "method": "FKM"}, 2101),
         Case("economies-cdpca-table-7c", "CDpca", economies, {"P": 7, "Q": 4, "maxit": 1000, "r": 30}, 2101),
+        *analyses.thesis_cases(),
     ]
 
 
