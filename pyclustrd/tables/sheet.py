@@ -103,7 +103,7 @@ def under_header(header: Header, cells: pd.DataFrame, mark: str) -> Sheet:
     """Name the columns of `cells`, leaving out empty rows, and columns with neither a name nor a value."""
     present = np.column_stack([pd.notna(column.to_numpy()) for _, column in cells.items()])
     used, counts = present.any(axis=1), present.sum(axis=0)
-    cells = cells if used.all() else cells[used]
+    cells = cells if used.all() else cells.iloc[np.flatnonzero(used)]
     if cells.empty:
         raise ValueError("there are no rows under the header")
     names = list(header.names)
