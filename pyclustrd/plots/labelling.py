@@ -102,8 +102,10 @@ def place(anchors: Floats, halves: Floats, markers: Floats, frame: Floats) -> Fl
 
 def _overlap(spots: Floats, half: Floats, centres: Floats, halves: Floats) -> Floats:
     """For a box at each of `spots`, how much it covers of the other boxes. Any touch at all counts."""
+    reach = np.broadcast_to(half + halves, centres.shape)
+    near = ((centres + reach > spots.min(axis=0)) & (centres - reach < spots.max(axis=0))).all(axis=1)
     width, height = (
-        (half[axis] + halves[:, axis] - np.abs(spots[:, axis, None] - centres[:, axis])).clip(0, 12)
+        (reach[near, axis] - np.abs(spots[:, axis, None] - centres[near, axis])).clip(0, 12)
         for axis in (0, 1)
     )
     area = width * height

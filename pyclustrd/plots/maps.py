@@ -15,7 +15,7 @@ from pyclustrd.plots.labelling import Labeller
 from pyclustrd.solution import Solution
 
 NAMED_BY_DEFAULT, MOST_NAMES, MOST_ARROWS = 100, 500, 20
-_MOST_VECTOR_MARKERS = 5_000
+_MOST_VECTOR_MARKERS, _MOST_LAYERED_CLUSTERS = 5_000, 40
 
 Names = bool | Sequence[object] | None
 
@@ -143,7 +143,7 @@ def _draw_rows(ax: Axes, fit: Solution, shown: list[int], names: dict[int, objec
         "rasterized": many,
     }
     # Many rows go down in thin layers, so that the last cluster does not bury the others.
-    layers = 12 if many else 1
+    layers = 12 if many and len(centroids) <= _MOST_LAYERED_CLUSTERS else 1
     for layer in range(layers):
         layer_points, layer_labels = points[layer::layers], fit.labels[layer::layers]
         for cluster in range(len(centroids)):

@@ -112,7 +112,7 @@ def _best_matching(labels: Ints, truth: Ints) -> Ints:
 def _count_misplaced(fits: dict[str, Solution]) -> pd.DataFrame:
     """The counts, and for the single k-means runs what other starts give."""
     truth = true_classes()
-    table = pd.DataFrame({"recomputed": {name: (fit.labels != truth).sum() for name, fit in fits.items()}})
+    table = pd.DataFrame({"recomputed": [(fit.labels != truth).sum() for fit in fits.values()]}, list(fits))
     table["published"] = published.read("misplaced")["misplaced"]
     others = {}
     for name in ["kmeans", *(f"tandem_{count}" for count in COMPONENTS)]:
