@@ -71,12 +71,13 @@ def assign_by_kmeans(partition: Partition, loadings: Floats, space: Workspace) -
 
 
 @step
-def assign_to_nearest(partition: Partition, loadings: Floats, space: Workspace) -> None:
+def assign_to_nearest(partition: Partition, space: Workspace) -> None:
     """CDpca's step: rows to their nearest centroids; an empty cluster takes half of the largest."""
     labels, _, _, _, scores, centroids = partition
-    place_centroids(partition, loadings)
-    two_nearest(scores, centroids, labels, space.seconds, space.distances)
     sizes = space.counts[SIZE]
+    # From the scores, and not from running sums: clusters of equal rows must tie exactly, as they do in R.
+    update_means(scores, labels, centroids, sizes)
+    two_nearest(scores, centroids, labels, space.seconds, space.distances)
     update_means(scores, labels, centroids, sizes)
     for cluster in range(len(sizes)):
         if sizes[cluster]:

@@ -91,7 +91,7 @@ def descend(columns: Floats, state: State, exact: bool, tolerance: float, max_it
         if exact:
             assign_by_kmeans(partition, loadings, space)
         else:
-            assign_to_nearest(partition, loadings, space)
+            assign_to_nearest(partition, space)
         recount(columns, partition)
         gather(parts, partition)
         if exact or len(loadings) == 1:  # with one group no variable moves, and R never refits

@@ -104,10 +104,8 @@ class _SpectralStarter:
         self.points, self.n_sets = points, n_sets
         mean = points.mean(axis=0)
         axes = np.linalg.svd(points - mean, full_matrices=False)[2][: n_sets - 1]
-        distinct = np.sort(np.unique(points, axis=0, return_index=True)[1])
-        self.candidates = (
-            mean + (points[distinct if len(distinct) >= n_sets else slice(None)] - mean) @ axes.T @ axes
-        )
+        # R means to drop duplicates here, but its rounding keeps them apart.
+        self.candidates = mean + (points - mean) @ axes.T @ axes
 
     def __call__(self, stream: RRandom) -> Callable[[], Ints]:
         return partial(self._cluster, np.sort(stream.sample(len(self.candidates), self.n_sets)) - 1)
