@@ -32,19 +32,13 @@ class TuneClusResult(Summarised):
     clusobjbest: Any
     nclusbest: int
     ndimbest: int
+    critbest: float
+    critgrid: pd.DataFrame
     crit: str
     cluasw: pd.Series[float] | None
     grid: pd.DataFrame
     dst: str
     seed: int | None
-
-    @property
-    def critgrid(self) -> pd.DataFrame:
-        return self.grid.round(3)
-
-    @property
-    def critbest(self) -> float:
-        return float(self.critgrid[self.ndimbest][self.nclusbest])
 
     @property
     def solution(self) -> Solution:
@@ -120,6 +114,7 @@ def tune(
     best = min(np.flatnonzero(np.isclose(scores, top, rtol=_TIE, atol=0)), key=lambda cell: cells[cell])
     grid = np.full((len(clusters), len(dimensions)), np.nan)
     grid[np.greater.outer(clusters, dimensions)] = scores
+    names = pd.Index(clusters, name="nclus"), pd.Index(dimensions, name="ndim")
     winner, cluster_widths = solutions[best], None
     if widths is not None:
         means = np.bincount(winner.labels, widths[best]) / winner.sizes
@@ -128,9 +123,11 @@ def tune(
         clusobjbest=fits[best],
         nclusbest=cells[best][0],
         ndimbest=cells[best][1],
+        critbest=float(scores[best].round(3)),
+        critgrid=pd.DataFrame(grid.round(3), *names),
         crit=criterion,
         cluasw=cluster_widths,
-        grid=pd.DataFrame(grid, pd.Index(clusters, name="nclus"), pd.Index(dimensions, name="ndim")),
+        grid=pd.DataFrame(grid, *names),
         dst=dst,
         seed=None if chained else stream.seed,
     )
