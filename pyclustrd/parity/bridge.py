@@ -94,7 +94,7 @@ def _cells(vector: Any) -> Any:
     kinds = {r.RTYPES.REALSXP: float, r.RTYPES.INTSXP: int, r.RTYPES.LGLSXP: bool}
     if vector.typeof not in kinds:
         raise TypeError(f"R returned a value of class {vector.rclass[0]}, which the bridge does not carry")
-    numbers = np.array(r.baseenv["as.double"](vector).memoryview())
+    numbers = np.array(r.baseenv["as.double"](vector).memoryview() if len(vector) else [])
     return numbers if np.isnan(numbers).any() else numbers.astype(kinds[vector.typeof])
 
 

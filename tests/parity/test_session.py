@@ -33,6 +33,14 @@ def test_numbers_cross_without_loss(call):
     assert (result["corner"], result["none"]) == (np.pi, None)
 
 
+def test_empty_values_cross(call):
+    source = (
+        "function(x) list(x = x, named = matrix(0, 0, 2, dimnames = list(NULL, 1:2)), text = character())"
+    )
+    result = call(source, x=np.empty((0, 3))).unwrap()
+    assert [value.shape for value in result.values()] == [(0, 3), (0, 2), (0,)]
+
+
 def test_text_and_names_stay_text(call):
     table = pd.DataFrame({HOSTILE: [1.5, 2.5], "NA": ["NA", HOSTILE]}, index=[HOSTILE, "b"])
     result = call(
@@ -103,20 +111,15 @@ def test_other_versions_are_named():
         ("CDpca", {"class_": np.arange(77) % 3, "P": 3, "Q": 2, "r": 1}, RRandom(5), "Y"),
     ],
 )
-def test_the_standalone_script_reproduces_rs_side(live_r, tmp_path, function, arguments, seed, field):
+def test_the_standalone_script_reproduces_rs_side(call, tmp_path, function, arguments, seed, field):
     data = datasets.economies().rename(columns={"rent": HOSTILE}, index={"USA": HOSTILE}) / 7
     case = Case(HOSTILE, function, data, arguments, seed)
     save = f'writeBin(c(result${field}), "out.bin")\n'
     (tmp_path / "case.R").write_text(r_script(case) + save, encoding="ascii")
-    rscript = live_r.call(write(tmp_path, "function() file.path(R.home('bin'), 'Rscript')"), {}).value
+    rscript = call("function() file.path(R.home('bin'), 'Rscript')").value
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     subprocess.run(
         [rscript, "case.R"], cwd=tmp_path, env=session.r_environment(), timeout=120, check=True, **quiet
     )
     expected = np.asarray(case.run_r().value[field]).ravel(order="F")
     np.testing.assert_array_equal(np.fromfile(tmp_path / "out.bin"), expected)
-
-
-def write(folder, source):
-    (folder / "helper.R").write_text(source)
-    return folder / "helper.R"
