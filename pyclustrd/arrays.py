@@ -1,4 +1,4 @@
-"""Names for the kinds of array that pass between modules."""
+"""The kinds of array that pass between modules."""
 
 from typing import Any, TypeAlias
 
@@ -10,3 +10,13 @@ Ints: TypeAlias = NDArray[np.int64]
 Words: TypeAlias = NDArray[np.uint32]
 # A pandas object when the input was one, otherwise a NumPy array.
 Labelled: TypeAlias = Any
+
+
+def count_distinct(rows: Floats, enough: int) -> int:
+    """The number of distinct rows, counted no further than `enough`."""
+    seen = set()
+    for row in rows:
+        seen.add((row + 0.0).tobytes())  # adding zero makes -0.0 and 0.0 alike
+        if len(seen) == enough:
+            break
+    return len(seen)

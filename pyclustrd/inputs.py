@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyclustrd.arrays import Floats, Ints, Labelled
+from pyclustrd.arrays import Floats, Ints, Labelled, count_distinct
 from pyclustrd.rbase.scaling import Scaling, scale_columns
 
 MAX_CELLS = 1_000_000_000
@@ -164,12 +164,9 @@ def check_choice(name: str, value: Any, choices: Sequence[str]) -> str:
 def check_cluster_count(name: str, value: Any, values: Floats) -> int:
     """A number of clusters that the distinct rows can fill."""
     count = check_count(name, value, high=len(values), of="rows")
-    distinct = set()
-    for row in values:
-        distinct.add((row + 0.0).tobytes())  # adding zero makes -0.0 and 0.0 alike
-        if len(distinct) == count:
-            return count
-    raise ValueError(f"{name}={count} is more than the {len(distinct)} distinct rows")
+    if (distinct := count_distinct(values, count)) < count:
+        raise ValueError(f"{name}={count} is more than the {distinct} distinct rows")
+    return count
 
 
 def check_partition(name: str, labels: Any, n_rows: int, n_clusters: int, first: int) -> Ints:

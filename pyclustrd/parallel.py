@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, nullcontext
 from functools import cache, partial
 from typing import Any, TypeVar
@@ -30,7 +30,7 @@ def run(
     """`function` of each item, in order. `n_jobs=None` uses all cores; a nested call runs inline."""
     todo = list(items)
     if len(todo) < 2 or _nested():
-        return [function(item) for item in todo]
+        return [_unless_abandoned(function, item) for item in todo]
     with single_blas_thread(), closing(_results(partial(_as_worker, function), todo, n_jobs)) as results:
         return list(_with_progress(results, len(todo), progress))
 
@@ -61,6 +61,13 @@ def _nested() -> bool:
     return getattr(_thread, "working", False)
 
 
+def _unless_abandoned(function: Callable[[Item], Result], item: Item) -> Result:
+    """After Ctrl-C or an error, a worker in the middle of a long job gives up at its next piece."""
+    if (abandoned := getattr(_thread, "abandoned", None)) and abandoned.is_set():
+        raise CancelledError
+    return function(item)
+
+
 def _as_worker(function: Callable[[Item], Result], item: Item) -> Result:
     _thread.working = True
     try:
@@ -79,10 +86,12 @@ def _results(function: Callable[[Item], Result], items: Sequence[Item], n_jobs: 
             yield from joblib.Parallel(n_jobs or -1, return_as="generator")(calls)
             return
     n_jobs = n_jobs or -1
-    pool = ThreadPoolExecutor(n_jobs if n_jobs > 0 else max(1, _cores() + 1 + n_jobs))
+    n_threads, abandoned = n_jobs if n_jobs > 0 else max(1, _cores() + 1 + n_jobs), threading.Event()
+    pool = ThreadPoolExecutor(n_threads, initializer=setattr, initargs=(_thread, "abandoned", abandoned))
     try:
         yield from pool.map(function, items)
     finally:
+        abandoned.set()
         pool.shutdown(wait=False, cancel_futures=True)
 
 

@@ -1,5 +1,6 @@
 """Reduced and factorial k-means as scikit-learn estimators."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from pyclustrd import parallel, solution
 from pyclustrd.arrays import Floats
 from pyclustrd.estimators.searching import SearchingClusterer
 from pyclustrd.inputs import Data, check_flag, check_number
+from pyclustrd.rbase.clusters import cluster_means, nearest
 from pyclustrd.solution import Solution
 from pyclustrd.solvers.canonical import by_size, fix_signs
 from pyclustrd.solvers.subspace import REDUCED
@@ -31,11 +33,21 @@ class _SubspaceKMeans(SearchingClusterer):
                 labels, loadings = np.zeros(len(scaled), np.int64), problem.principal_axes()
             else:
                 best = self._search(SubspaceLandscape(problem.model, n_clusters, n_axes), scaled, n_axes)
-                labels, loadings = by_size(best.labels), problem.best_loadings(best.labels, best.loadings)
+                labels, loadings = best.labels, problem.best_loadings(best.labels, best.loadings)
+            loadings = fix_signs(loadings)
+            # On very many rows the search may stop just short of a fixed point. As in scikit-learn's KMeans,
+            # the labels are then those that the centroids predict.
+            scores = (loadings.T @ scaled.T).T
+            centroids = cluster_means(scores, labels, n_clusters)
+            predicted = nearest(scores, centroids)
+            found = predicted if np.bincount(predicted, minlength=n_clusters).all() else labels
+            labels = by_size(found)
+            centroids[labels] = centroids[found]
             criterion = problem.criterion(labels, loadings)
-            return solution.build(
-                method_name(alpha), data, scaled, scaling, labels, fix_signs(loadings), criterion, "criterion"
+            fit = solution.build(
+                method_name(alpha), data, scaled, scaling, labels, loadings, criterion, "criterion"
             )
+        return replace(fit, centroids=centroids)
 
     def _score(self, scaled: Floats, scores: Floats, within: float) -> float:
         return -(self.alpha * ((scaled - scores @ self.components_) ** 2).sum() + (1 - self.alpha) * within)

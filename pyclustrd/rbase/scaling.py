@@ -29,8 +29,16 @@ def scale_columns(values: Floats, center: bool, scale: bool, ddof: int = 1) -> t
     The divisor is sqrt(sum(x^2) / (n - ddof)) after centring, so without centring it is a root mean square.
     """
     n_rows, n_columns = values.shape
-    means = values.mean(axis=0) if center else np.zeros(n_columns)
-    scaled = np.subtract(values, means, order="F")  # by column, as the kernels read it
+    scaled = np.empty((n_rows, n_columns), order="F")  # by column, as the kernels read it
+    stretch = (
+        n_rows if values.flags.f_contiguous else 256
+    )  # transposing is faster in pieces that fit the cache
+    for first in range(0, n_rows, stretch):
+        scaled[first : first + stretch] = values[first : first + stretch]
+    means = np.zeros(n_columns)
+    if center:
+        means = scaled.mean(axis=0)
+        scaled -= means
     divisors = np.ones(n_columns)
     if scale:
         divisors = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / (n_rows - ddof))

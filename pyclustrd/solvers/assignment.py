@@ -10,6 +10,20 @@ from pyclustrd.solvers.partition import Partition, place_centroids
 
 
 @step
+def _cholesky_means(scores: Floats, labels: Ints, centroids: Floats, sizes: Ints) -> int:
+    """As `update_means`, but rounded as clustrd's are: that ranks rows or centres which would tie."""
+    n_empty = update_means(scores, labels, centroids, sizes)
+    for cluster in range(len(sizes)):
+        for axis in range(len(scores)):
+            centroids[cluster, axis] = 0.0
+    for row in range(len(labels)):
+        weight = (1 / math.sqrt(sizes[labels[row]])) ** 2
+        for axis in range(len(scores)):
+            centroids[labels[row], axis] += weight * scores[axis, row]
+    return n_empty
+
+
+@step
 def _refill_from_closest(
     scores: Floats, centroids: Floats, labels: Ints, sizes: Ints, distances: Floats
 ) -> None:
@@ -20,14 +34,6 @@ def _refill_from_closest(
     a cluster, the first row that can be spared moves.
     """
     n_listed = len(labels)
-    # Means rounded as clustrd's are, through a Cholesky factor: that ranks rows which would tie exactly.
-    for cluster in range(len(sizes)):
-        for axis in range(len(scores)):
-            centroids[cluster, axis] = 0.0
-    for row in range(n_listed):
-        weight = (1 / math.sqrt(sizes[labels[row]])) ** 2
-        for axis in range(len(scores)):
-            centroids[labels[row], axis] += weight * scores[axis, row]
     for row in range(n_listed):
         distances[row] = squared_distance(scores, row, centroids, labels[row])
     for cluster in range(len(sizes)):
@@ -61,9 +67,9 @@ def assign_by_kmeans(partition: Partition, loadings: Floats, space: Workspace) -
     previous = 1e7  # clustrd's stand-in for infinity: a larger sum of squares ends the loop after one pass
     for _ in range(1001):
         two_nearest(scores, centroids, labels, space.seconds, space.distances)
-        if update_means(scores, labels, centroids, sizes):
+        if _cholesky_means(scores, labels, centroids, sizes):
             _refill_from_closest(scores, centroids, labels, sizes, space.safe_until)
-            update_means(scores, labels, centroids, sizes)
+            _cholesky_means(scores, labels, centroids, sizes)
         within = within_ss(scores, labels, centroids)
         if within >= previous:
             return

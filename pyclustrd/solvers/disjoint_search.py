@@ -56,6 +56,9 @@ class DisjointLandscape:
         )
         return best._replace(value=-value, descents=used)
 
+    def refine(self, found: Found) -> Found:
+        return self.explore(Round(0, 0, 1, found))
+
     def on_rows(self, rows: Ints) -> DisjointLandscape:
         return DisjointLandscape(self.columns.take(rows, axis=1), self.n_clusters, self.n_axes)
 

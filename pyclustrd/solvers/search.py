@@ -55,6 +55,9 @@ class Landscape(Protocol):
     def explore(self, plan: Round) -> Found:
         """Run one round."""
 
+    def refine(self, found: Found) -> Found:
+        """Improve a fit that was found on a sample."""
+
     def on_rows(self, rows: Ints) -> Self:
         """The same model on a sample of the rows."""
 
@@ -77,10 +80,23 @@ def search(
         return _waves(landscape, effort, random, start, n_jobs)
     sample = landscape.on_rows(np.sort(random.choice(n_rows, sample_size, replace=False)))
     rough = _waves(sample, effort, random, None, n_jobs)
-    loadings = rough.best.loadings
-    centroids = cluster_means((loadings @ sample.columns).T, rough.best.labels, n_clusters)
-    extended = rough.best._replace(labels=nearest((loadings @ landscape.columns).T, centroids))
-    return rough._replace(best=landscape.explore(Round(0, seed, 1, extended)))
+    best = rough.best
+    while sample is not landscape:  # ten times the rows at each stage, so that most steps are cheap
+        sample_size *= 10
+        larger = landscape
+        if n_rows > 4 * sample_size:
+            larger = landscape.on_rows(np.sort(random.choice(n_rows, sample_size, replace=False)))
+        best, sample = larger.refine(carried_over(best, sample, larger)), larger
+    return rough._replace(best=best)
+
+
+def carried_over(found: Found, source: Landscape, target: Landscape) -> Found:
+    """The fit with each of the target's rows at its nearest centroid."""
+    scores = (found.loadings @ source.columns).T
+    centroids = cluster_means(scores, found.labels, source.n_clusters)
+    if target is not source:
+        scores = (found.loadings @ target.columns).T
+    return found._replace(labels=nearest(scores, centroids))
 
 
 def _waves(

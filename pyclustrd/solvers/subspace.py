@@ -14,7 +14,7 @@ from pyclustrd.arrays import Floats
 from pyclustrd.jit import any_int, routine, step
 from pyclustrd.rbase.clusters import within_ss
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
-from pyclustrd.solvers.assignment import assign_by_kmeans
+from pyclustrd.solvers.assignment import assign_by_kmeans, assign_to_nearest
 from pyclustrd.solvers.linalg import (
     EigenSpace,
     dot,
@@ -135,9 +135,10 @@ def _rescore(model: Model, state: State) -> float:
 
 
 @routine
-def descend(model: Model, state: State, tolerance: float, max_iter: int) -> float:
+def descend(model: Model, state: State, tolerance: float, max_iter: int, quick: bool) -> float:
     """Descend from the state's labels and loadings until a step gains at most `tolerance` of the criterion.
 
+    A `quick` step assigns the rows once, in place of a whole k-means.
     Returns the value by which starts are ranked: the criterion or, as alpha = 1 makes that the same for
     every partition, the within-cluster sum of squares.
     """
@@ -145,12 +146,16 @@ def descend(model: Model, state: State, tolerance: float, max_iter: int) -> floa
     recount(model.columns, partition)
     criterion = _rescore(model, state)
     for iteration in range(max_iter):
-        assign_by_kmeans(partition, state.loadings, state.kmeans)
+        if quick:
+            assign_to_nearest(partition, state.kmeans)
+        else:
+            assign_by_kmeans(partition, state.loadings, state.kmeans)
         if recount(model.columns, partition) == 0 and iteration > 0:
             break
         update_loadings(model, state)
         previous, criterion = criterion, _rescore(model, state)
-        if criterion >= previous - tolerance * criterion:
+        # With alpha = 1 the first step only finds the principal axes; the rows must be clustered on them.
+        if criterion >= previous - tolerance * criterion and (iteration > 0 or model.alpha != 1):
             break
     if model.alpha == 1:
         place_centroids(partition, state.loadings)

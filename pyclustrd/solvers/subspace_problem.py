@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints
+from pyclustrd.arrays import Floats, Ints, count_distinct
 from pyclustrd.rbase.clusters import as_axes, cluster_means
 from pyclustrd.solvers.subspace import REDUCED, Model
 
@@ -81,12 +81,8 @@ def build_problem(
     if alpha < REDUCED and n_clusters > 1:
         basis = _span(scaled)
         rank = n_variables if basis is None else basis.shape[1]
-        if alpha == 0 and rank > n_rows - n_clusters:
-            raise ValueError(
-                f"factorial k-means cannot be fitted: the data have rank {rank}, more than the {n_rows} rows "
-                f"less the {n_clusters} clusters, so any partition has an axis that scores zero. "
-                "Use RKM (reduced k-means), or fewer variables"
-            )
+        if alpha == 0:
+            _refuse_perfect_fit(scaled, rank, n_clusters, n_axes)
         if n_axes > rank:
             raise ValueError(f"{n_axes} dimensions were asked for, but the columns span only {rank}")
         if basis is not None and n_variables < n_rows:
@@ -95,6 +91,17 @@ def build_problem(
         basis = np.linalg.qr(scaled.T)[0]
     columns = as_axes(scaled) if basis is None else basis.T @ scaled.T
     return Problem(scaled, n_clusters, n_axes, build_model(columns, n_clusters, alpha), basis)
+
+
+def _refuse_perfect_fit(scaled: Floats, rank: int, n_clusters: int, n_axes: int) -> None:
+    """Rows vary within clusters in at most n - k directions, and any other direction scores zero."""
+    distinct = count_distinct(scaled, rank + n_clusters)
+    if rank > len(scaled) - n_clusters or rank - n_axes >= distinct - n_clusters:
+        raise ValueError(
+            f"factorial k-means cannot be fitted: the data have rank {rank}, more than the {distinct} "
+            f"distinct rows less the {n_clusters} clusters, so any partition has an axis that scores zero. "
+            "Use RKM (reduced k-means), or fewer variables"
+        )
 
 
 def _span(scaled: Floats) -> Floats | None:

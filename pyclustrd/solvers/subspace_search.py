@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyclustrd.arrays import Floats, Ints, Words
-from pyclustrd.jit import any_int, routine, step
+from pyclustrd.jit import routine, step
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import uniform
 from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise, project
 from pyclustrd.solvers.partition import forget, place_centroids, recount
-from pyclustrd.solvers.search import PATIENCE, Found, Round, search
+from pyclustrd.solvers.search import PATIENCE, Found, Round, carried_over, search
 from pyclustrd.solvers.shaking import below, shake_rows, spread_seeds
 from pyclustrd.solvers.subspace import (
     REDUCED,
@@ -28,6 +28,7 @@ from pyclustrd.solvers.subspace_problem import build_model, build_problem
 
 _GIVEN, _FULL_SPACE, _SUBSPACE = range(3)  # where a start's partition comes from
 _MAX_ITER = 1000
+_QUICK_CELLS, _LEAST_QUICK_STEPS = 3e8, 6  # the budget of `refine`, in cells of data read
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class SubspaceLandscape:
     def work(self) -> float:
         return descent_work(self.model, self.n_clusters, self.n_axes)
 
-    def explore(self, plan: Round) -> Found:
+    def explore(self, plan: Round, quick_steps: int = 0) -> Found:
         state, stream = new_state(self.model, self.n_clusters, self.n_axes), RRandom(plan.seed)
         state.loadings[:] = stream.runif(state.loadings.size, -1, 1).reshape(state.loadings.shape)
         if plan.start is not None:
@@ -57,8 +58,20 @@ class SubspaceLandscape:
             if turn == 0:
                 state.loadings[:] = self._natural_axes()
         labels, loadings = np.empty_like(state.partition.labels), np.empty_like(state.loadings)
-        value, used = _round(self.model, state, stream.state, kind, plan.descents, labels, loadings)
+        value, used = _round(
+            self.model, state, stream.state, kind, plan.descents, quick_steps, labels, loadings
+        )
         return Found(value, labels, loadings, used)
+
+    def refine(self, found: Found) -> Found:
+        """Quick steps up to a budget, and the exact descent only if those settle.
+
+        On many rows without clear clusters, the exact descent creeps on for hundreds of negligible gains.
+        """
+        steps = int(max(_LEAST_QUICK_STEPS, _QUICK_CELLS / self.columns.size))
+        found = self.explore(Round(0, 0, 1, found), steps)
+        settled = np.array_equal(carried_over(found, self, self).labels, found.labels)
+        return self.explore(Round(0, 0, 1, found)) if settled else found
 
     def on_rows(self, rows: Ints) -> SubspaceLandscape:
         model = build_model(self.model.columns.take(rows, axis=1), self.n_clusters, self.model.alpha)
@@ -94,7 +107,14 @@ def _redraw_axis(stream: Words, model: Model, state: State) -> None:
 
 @routine
 def _round(
-    model: Model, state: State, stream: Words, kind: int, n_descents: int, labels: Ints, loadings: Floats
+    model: Model,
+    state: State,
+    stream: Words,
+    kind: int,
+    n_descents: int,
+    quick_steps: int,
+    labels: Ints,
+    loadings: Floats,
 ) -> tuple[float, int]:
     """Leaves the best fit in `labels` and `loadings`; returns its value and the descents used."""
     partition = state.partition
@@ -120,7 +140,7 @@ def _round(
         if used or kind != _SUBSPACE:
             recount(model.columns, partition)
             update_loadings(model, state)
-        value = descend(model, state, 0.0, any_int(_MAX_ITER))
+        value = descend(model, state, 0.0, quick_steps if quick_steps else _MAX_ITER, quick_steps > 0)
         used, failures = used + 1, failures + 1
         if value < best * (1 - 1e-12):
             best, failures = value, 0

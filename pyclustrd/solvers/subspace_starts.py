@@ -81,7 +81,7 @@ def _run_starts(
         else:
             copy_matrix(drawn, loadings)
         forget(state.partition)
-        value = descend(model, state, _TOLERANCE, any_int(_MAX_ITER))
+        value = descend(model, state, _TOLERANCE, any_int(_MAX_ITER), False)
         if value < best:
             best = value
             copy_vector(labels, best_labels)

@@ -1,0 +1,1 @@
+"""Times the port beside R, drclust and scikit-learn. Run `make benchmark`."""

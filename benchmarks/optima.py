@@ -1,0 +1,147 @@
+"""The estimators: how good their optima are, and how soon they reach them."""
+
+import math
+import statistics
+import tracemalloc
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from sklearn.cluster import KMeans
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from benchmarks import data as tables
+from benchmarks.measure import as_good, duration, in_r, loss, timed
+from benchmarks.same_call import Row, r_fit
+from pyclustrd import CDPCA, FactorialKMeans, ReducedKMeans, datasets
+from pyclustrd.arrays import Floats
+
+ESTIMATORS: dict[str, Any] = {"RKM": ReducedKMeans, "FKM": FactorialKMeans, "CDPCA": CDPCA}
+_R_DEFAULT_STARTS = {"RKM": 100, "FKM": 100, "CDPCA": 30}
+_PEER_SECONDS = 20  # drclust gets fewer than 100 starts where those would take longer than this
+
+
+def _fit(method: str, data: Floats, k: int, d: int, **options: Any) -> tuple[float, float, Any]:
+    """The seconds, the loss and the fitted estimator."""
+    seconds, model = timed(partial(ESTIMATORS[method](k, d, **options).fit, data), repeats=1)
+    return seconds, loss(method, data, model.labels_, model.components_.T), model
+
+
+def _warm_up() -> None:
+    for method in ESTIMATORS:
+        _fit(method, datasets.economies().to_numpy(), 3, 2, n_init=20)
+
+
+def _tandem(data: Floats, k: int) -> Any:
+    return make_pipeline(StandardScaler(), PCA(4), KMeans(k, n_init=10, random_state=0)).fit(data)
+
+
+def _time_to(target: float, limit: float, method: str, data: Floats, k: int, seed: int) -> float:
+    """The time of the first fit with n_init = 1, 2, 4, ... that is as good; infinite once one exceeds `limit`."""
+    for power in range(20):
+        seconds, reached, _ = _fit(method, data, k, 4, n_init=2**power, random_state=seed)
+        if as_good(reached, target):
+            return seconds
+        if seconds > limit:
+            break
+    return math.inf
+
+
+def peers() -> Iterator[Row]:
+    """Time to an objective as good as drclust's, and what the default search and scikit-learn reach"""
+    _warm_up()
+    for name, (data, k) in tables.grid((600, 20), (5000, 30), (100_000, 50), (100, 2000)).items():
+        tandem_seconds, tandem = timed(partial(_tandem, data, k), repeats=3)
+        for method, function in (("RKM", "redkm"), ("CDPCA", "dpcakm")):
+            if name == "structureless 100,000 x 50" or (method == "CDPCA" and data.shape[1] > len(data)):
+                continue  # one start of drclust takes minutes
+            call, warm_up = f"drclust::{function}(X, {k}, 4, Rndstart = {{}})", "loadNamespace('drclust')"
+            runs = [in_r(data, call.format(1), warm_up)]
+            starts = max(1, min(100, int(_PEER_SECONDS / max(runs[0].seconds, 1e-3))))
+            if starts > 1:
+                runs = [in_r(data, call.format(starts), warm_up)]
+            if runs[0].seconds < 3:
+                runs += [
+                    in_r(data, f"{{set.seed({seed}); {call.format(starts)}}}", warm_up) for seed in (2, 3)
+                ]
+            theirs = statistics.median(run.seconds for run in runs)
+            target = statistics.median(loss(method, data, run.labels, run.loadings) for run in runs)
+            ours = statistics.median(_time_to(target, theirs / 5, method, data, k, seed) for seed in range(5))
+            seconds, default, _ = _fit(method, data, k, 4, random_state=0)
+            tandem_loss = loss(method, data, tandem[-1].labels_, tandem[1].components_.T)
+            yield {
+                "data": name,
+                "drclust": f"`{function}`, {starts} starts",
+                "its time": duration(theirs),
+                "its objective": f"{abs(target):.7g}",
+                "time to match": duration(ours) if ours < math.inf else "not in a fifth of that",
+                "times faster": round(theirs / ours) if ours < math.inf else None,
+                "default search": f"{abs(default):.7g} in {duration(seconds)}",
+                "PCA + KMeans": f"{tandem_loss:.7g} in {duration(tandem_seconds)}" * (method == "RKM"),
+            }
+
+
+def economies() -> Iterator[Row]:
+    """The default estimators on the economies, 7 clusters in 4 dimensions, over 20 seeds"""
+    _warm_up()
+    data = datasets.economies().to_numpy()
+    for method, best_known in (("RKM", 133.273032), ("FKM", 3.863957), ("CDPCA", -632.5264)):
+        fits = [_fit(method, data, 7, 4, random_state=seed) for seed in range(20)]
+        theirs = r_fit(method, data, 7, 4, _R_DEFAULT_STARTS[method])
+        seconds, digits = statistics.median(fit[0] for fit in fits), 4 if method == "CDPCA" else 6
+        yield {
+            "method": method,
+            "best known": abs(best_known),
+            "seeds that reach it": sum(round(fit[1], digits) <= best_known for fit in fits),
+            "median time": duration(seconds),
+            "R's default call": f"{abs(loss(method, data, theirs.labels, theirs.loadings)):.7g}",
+            "R's time": duration(theirs.seconds),
+            "times faster": round(theirs.seconds / seconds),
+        }
+
+
+def real_data() -> Iterator[Row]:
+    """The default estimators on real data, over 5 seeds, against R's default call and a search 100 times longer"""
+    _warm_up()
+    for name, (data, k, d) in tables.real().items():
+        for method in ESTIMATORS:
+            fits = [_fit(method, data, k, d, random_state=seed) for seed in range(5)]
+            effort = 100 * statistics.median_low(fit[2].n_descents_ for fit in fits)
+            best = min(_fit(method, data, k, d, n_init=effort, random_state=99)[1], *(fit[1] for fit in fits))
+            theirs = r_fit(method, data, k, d, _R_DEFAULT_STARTS[method])
+            their_loss = loss(method, data, theirs.labels, theirs.loadings)
+            yield {
+                "data": f"{name} {len(data)} x {data.shape[1]}",
+                "model": f"{method} {k} x {d}",
+                "R": f"{abs(their_loss):.7g}",
+                "best": f"{abs(best):.7g}",
+                "as good as R": sum(as_good(fit[1], their_loss) for fit in fits),
+                "at the best": sum(as_good(fit[1], best) for fit in fits),
+                "median time": duration(statistics.median(fit[0] for fit in fits)),
+            }
+
+
+def million_rows() -> Iterator[Row]:
+    """1,000,000 x 50, 8 clusters in 4 dimensions, against StandardScaler + PCA + KMeans(n_init=10)"""
+    _warm_up()
+    for kind in ("planted", "structureless"):
+        data = tables.generated(1_000_000, 50, kind == "planted")
+        theirs = timed(partial(_tandem, data, 8), repeats=1)[0]
+        for method in ("RKM", "FKM"):
+            model = ESTIMATORS[method](8, 4, random_state=0)
+            tenth = timed(partial(model.fit, data[:100_000]), repeats=1)[0]
+            tracemalloc.start()
+            seconds = timed(partial(model.fit, data), repeats=1)[0]
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            yield {
+                "data": kind,
+                "method": method,
+                "scikit-learn": duration(theirs),
+                "pyclustrd": duration(seconds),
+                "ratio": round(theirs / seconds, 1),
+                "extra memory / input": round(peak / data.nbytes, 2),
+                "time / time at 100,000 rows": round(seconds / tenth, 1),
+            }
