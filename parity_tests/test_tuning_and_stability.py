@@ -132,3 +132,8 @@ def test_two_clusters_get_no_correction(parity):
 def test_a_column_that_is_constant_in_a_resample(parity, bootstrap):
     outcome = parity.check(bootstrap, ECONOMIES.assign(rare=np.arange(77) == 0), 3, 2, **BRIEF, seed=1)
     assert_known(outcome, bootstrap.__name__.replace("_bootclus", "-constant-in-resample"))
+
+
+def test_more_dimensions_than_clusters(parity):
+    outcome = parity.check(global_bootclus, ECONOMIES, [2, 4], 3, **BRIEF, seed=1)
+    assert_known(outcome, "global-many-dimensions")

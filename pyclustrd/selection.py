@@ -97,7 +97,8 @@ def tune(
     table = check_data(data)
     criterion = check_choice("criterion", criterion, ("asw", "ch", "crit"))
     dst = check_choice("dst", dst, ("full", "low"))
-    clusters = check_range("nclusrange", nclusrange, 1, len(table.values), "rows")
+    # With a cluster for every row, neither index is defined.
+    clusters = check_range("nclusrange", nclusrange, 1, len(table.values) - 1, "that these rows allow")
     dimensions = check_range("ndimrange", ndimrange, 1, table.values.shape[1], "variables")
     cells = [(k, d) for k in clusters for d in dimensions if k > d]
     if not cells:

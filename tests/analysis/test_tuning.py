@@ -92,7 +92,7 @@ def test_estimators_can_be_tuned_with_any_number_of_jobs(blobs, name):
         ({"nclusrange": []}, "nclusrange is empty"),
         ({"nclusrange": [3, 3]}, "holds 3 twice"),
         ({"nclusrange": "3:5"}, "whole number, not '3:5'"),
-        ({"nclusrange": range(3, 10**12)}, "more than the 77 rows"),
+        ({"nclusrange": range(3, 10**12)}, "nclusrange=77 is more than the 76 that these rows allow"),
         ({"ndimrange": [2, 13]}, "more than the 12 variables"),
         ({"criterion": "gap"}, "criterion must be one of"),
         ({"dst": "high"}, "dst must be one of"),

@@ -61,6 +61,16 @@ _YATES = Difference(
     "The labels agree; R's `moc` is their corrected value, and the port's the uncorrected one.",
 )
 
+_MANY_DIMENSIONS = Difference(
+    "global-many-dimensions",
+    "global_bootclus",
+    "R refuses an `ndim` above the smallest number of clusters.",
+    "The port fits it with a warning, as its `cluspca` does.",
+    "fails(global_bootclus(eco, 2:4, 3, nboot = 1, nstart = 1, seed = 1))",
+    causes.many_dimensions,
+    "R gives that refusal. The port's indices are recomputed from its labels.",
+)
+
 
 def _of_bootstrap(kind: str, field: str) -> tuple[Difference, Difference]:
     function = f"{kind}_bootclus"
@@ -91,4 +101,10 @@ def _of_bootstrap(kind: str, field: str) -> tuple[Difference, Difference]:
     )
 
 
-ENTRIES = (*_TUNING, *_of_bootstrap("global", "rand"), _YATES, *_of_bootstrap("local", "Jaccard"))
+ENTRIES = (
+    *_TUNING,
+    *_of_bootstrap("global", "rand"),
+    _YATES,
+    _MANY_DIMENSIONS,
+    *_of_bootstrap("local", "Jaccard"),
+)

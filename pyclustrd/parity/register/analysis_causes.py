@@ -83,6 +83,11 @@ def constant_in_resample(dispute: Dispute) -> bool:
     return any((np.ptp(values[rows], axis=0) == 0).any() for rows in resamples) and _scores_its_labels(ours)
 
 
+def many_dimensions(dispute: Dispute) -> bool:
+    refused = dispute.only_r_fails("cannot be larger than the number of clusters")
+    return refused and _scores_its_labels(fields_of(dispute.ours))
+
+
 def _r_fits(dispute: Dispute) -> list[tuple[Ints, Ints, Floats]]:
     """The rows, labels and loadings of R's fits, in the order made: replicate, cluster count, resample."""
     fits, resamples = dispute.theirs["fits"], [by_fit(dispute.theirs, f"index{side}") for side in _SIDES]
