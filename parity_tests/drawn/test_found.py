@@ -1,0 +1,60 @@
+"""The calls in which drawn data once told the port from R, cut down to small tables and recorded."""
+
+from dataclasses import replace
+
+import pytest
+
+from .calls import Call, Table
+
+CYCLE = [1 + row % 7 for row in range(24)]
+FOUND = {
+    # clustrd's rounding puts a pair of equal rows just off its centroid, so another row refills the cluster.
+    "refill-among-equal-rows": Call(
+        "cluspca",
+        Table("duplicated", 24, 4, 2**31),
+        {"nclus": 7, "ndim": 2, "center": False, "scale": False, "nstart": 1, "smartStart": CYCLE},
+        1,
+    ),
+    # The same rounding decides which of a cluster's two rows is the nearer.
+    "refill-from-two-rows": Call(
+        "cluspca",
+        Table("planted", 10, 2, 2401),
+        {"nclus": 7, "ndim": 1, "method": "FKM", "center": False, "scale": False, "nstart": 1},
+        1,
+    ),
+    # With alpha = 1 and all dimensions the criterion is zero, and must not end the descent.
+    "zero-criterion": Call(
+        "cluspca", Table("planted", 33, 2, 33), {"nclus": 7, "ndim": 2, "alpha": 1, "nstart": 1}, 7485
+    ),
+    # Two clusters of equal rows must have exactly equal centroids.
+    "equal-centroids": Call("CDpca", Table("duplicated", 10, 8, 0), {"P": 4, "Q": 2, "r": 2}, 10),
+    # R's spectral start samples from all rows, duplicates too.
+    "spectral-start-with-duplicates": Call(
+        "CDpca", Table("duplicated", 59, 3, 4096), {"P": 5, "Q": 2, "SDPinitial": True, "r": 1}, 2
+    ),
+}
+# These pass on the evidence of a tie.
+TIES = {
+    # As many clusters as distinct rows: nothing varies within them, so all axes are as good.
+    "free-axes": Call(
+        "cluspca",
+        Table("duplicated", 10, 2, 0),
+        {"nclus": 6, "ndim": 2, "method": "FKM", "nstart": 2, "rotation": "varimax"},
+        -983206548,
+    ),
+    # A component of one variable explains 34.375%, which is rounded to two decimals.
+    "rounded-half": Call(
+        "CDpca", Table("badly scaled", 33, 3, 298), {"P": 4, "Q": 2, "maxit": 2, "r": 1}, -2648938
+    ),
+    # Five answers in five clusters: the sum of squares that ends a loop is rounding noise.
+    "nothing-left-to-explain": Call(
+        "cluspca", Table("likert", 78, 2, 276), {"nclus": 5, "ndim": 1, "method": "FKM", "nstart": 2}, -98682
+    ),
+}
+
+
+@pytest.mark.parametrize("name", [*FOUND, *TIES])
+def test_a_call_that_once_differed(name, parity):
+    call = (FOUND | TIES)[name]
+    outcome = parity.check(replace(call.case(), data=parity.stored(name, call.table.values)))
+    assert name in TIES or (outcome.comparison.rand == 1 and outcome.comparison.angle < 1e-6)

@@ -1,0 +1,241 @@
+"""`pyclustrd parity` and `pyclustrd doctor`."""
+
+import sys
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from pyclustrd.cli import output
+from pyclustrd.cli.options import Overwrite, Reading
+
+if TYPE_CHECKING:
+    from pyclustrd.parity import Outcome, Tolerances
+    from pyclustrd.tables import Table
+
+FAILED, NO_R = 1, 3  # 2 is a mistake in the input, as for every command
+_FILES = ("report.html", "report.json")
+# The argument that each option stands for.
+_ARGUMENTS = {
+    "cluspca": {"clusters": "nclus", "dimensions": "ndim", "starts": "nstart", "smart_start": "smartStart"}
+    | {name: name for name in ("method", "alpha", "center", "scale", "rotation")},
+    "CDpca": {"clusters": "P", "dimensions": "Q", "starts": "r", "classes": "class_", "sdp": "SDPinitial"}
+    | {name: name for name in ("tol", "maxit")},
+}
+
+
+@dataclass(frozen=True)
+class Call:
+    """R's arguments. Those that are left out take R's defaults."""
+
+    method: Annotated[str | None, Option(metavar="NAME", help="rkm, fkm or cdpca. [default: rkm]")] = None
+    clusters: Annotated[int | None, Option("--clusters", "-k", metavar="N", help="nclus, or P.")] = None
+    dimensions: Annotated[int | None, Option("--dimensions", "-d", metavar="N", help="ndim, or Q.")] = None
+    starts: Annotated[int | None, Option("--starts", "--nstart", metavar="N", help="nstart, or r.")] = None
+    alpha: Annotated[float | None, Option(metavar="X", help="cluspca: from 0 (FKM) to 1.")] = None
+    center: Annotated[bool | None, Option("--center/--no-center", help="cluspca: centre the columns.")] = None
+    scale: Annotated[bool | None, Option("--scale/--no-scale", help="cluspca: scale the columns.")] = None
+    rotation: Annotated[str | None, Option(metavar="NAME", help="cluspca: none, varimax or promax.")] = None
+    smart_start: Annotated[
+        str | None, Option(metavar="COLUMN", help="cluspca: the column of first clusters, from 1.")
+    ] = None
+    classes: Annotated[str | None, Option(metavar="COLUMN", help="CDpca: the column of known classes.")] = (
+        None
+    )
+    sdp: Annotated[bool | None, Option("--sdp", help="CDpca: SDPinitial.")] = None
+    tol: Annotated[float | None, Option(metavar="X", help="CDpca: the least gain of a step.")] = None
+    maxit: Annotated[int | None, Option(metavar="N", help="CDpca: the most steps in a run.")] = None
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+    @property
+    def function(self) -> str:
+        from pyclustrd.inputs import check_choice
+
+        method = check_choice("--method", self.method or "rkm", ("rkm", "fkm", "cdpca"))
+        return "CDpca" if method == "cdpca" else "cluspca"
+
+    def resolve(self, function: str, table: "Table | None") -> tuple[Any, dict[str, Any]]:
+        """The data, less any column that an option names, and the arguments of `function`."""
+        given, data = self.given, None if table is None else table.data
+        if self.method is not None and self.function != function:
+            raise ValueError(f"--method {self.method} does not suit a result of {function}")
+        if given.pop("method", None) and function == "cluspca":
+            given["method"] = str(self.method).upper()
+        if self.rotation is not None:
+            given["rotation"] = self.rotation.lower()
+        if strays := [name for name in given if name not in _ARGUMENTS[function]]:
+            raise ValueError(f"--{strays[0].replace('_', '-')} is no argument of {function}")
+        for name in {"smart_start", "classes"} & set(given):
+            column = given[name]
+            if table is None or data is None or (column not in data and column not in table.labels):
+                raise ValueError(f"FILE has no column {column!r} for --{name.replace('_', '-')}")
+            given[name] = _numbers_if_possible((data if column in data else table.labels)[column])
+            data = data.drop(columns=column, errors="ignore")
+        return data, {_ARGUMENTS[function][name]: value for name, value in given.items()}
+
+
+def _numbers_if_possible(column: Any) -> Any:
+    """The reader keeps a column that looks like a code as text."""
+    import pandas as pd
+
+    numbers = pd.to_numeric(column, errors="coerce")
+    return (numbers if numbers.notna().all() else column).to_numpy()
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The fields of `Tolerances`."""
+
+    angle: Annotated[float, Option("--angle-tolerance", metavar="X", help="Between subspaces, radians.")] = (
+        1e-6
+    )
+    objective: Annotated[float, Option("--objective-tolerance", metavar="X", help="Relative.")] = 1e-9
+    field: Annotated[float, Option("--field-tolerance", metavar="X", help="Of any other field.")] = 1e-6
+
+
+def parity(
+    file: Annotated[
+        str | None,
+        Argument(metavar="[FILE]", help="A table or a bundled data set. [default: the thesis cases]"),
+    ] = None,
+    *,
+    call: Call,
+    seed: Annotated[int | None, Option(metavar="N", help="R's seed. [default: 1; for --saved, lost]")] = None,
+    saved: Annotated[
+        Path | None, Option(metavar="PATH", help="Compare with a result saved in R (.rds, .rda), without R.")
+    ] = None,
+    result: Annotated[str | None, Option(metavar="NAME", help="Which result in --saved, of several.")] = None,
+    require_r: Annotated[bool, Option("--require-r", help="Never fall back on recordings.")] = False,
+    no_r: Annotated[bool, Option("--no-r", help="Use the recordings even if R is installed.")] = False,
+    timeout: Annotated[float, Option(metavar="SECONDS", min=0.001, max=1e6, help="For each R call.")] = 600,
+    as_json: Annotated[bool, Option("--json", help="Print JSON in place of the table.")] = False,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Write report.html, report.json and R scripts there.")
+    ] = None,
+    overwrite: Overwrite = False,
+    limits: Limits,
+    reading: Reading,
+) -> None:
+    """Check the port against R: on the thesis cases, on a table, or against a result saved in R.
+
+    Exits with 0 if every case passes, 1 if one fails, 2 for a mistake in the input, and 3 if R could not run.
+
+    \b
+    Examples:
+      pyclustrd parity --require-r
+      pyclustrd parity economies --method fkm -k 7 -d 4 --seed 1 --out report
+      pyclustrd parity --saved fit.rds
+    """
+    from pyclustrd.parity import Tolerances
+    from pyclustrd.parity.recordings import RecordingError
+    from pyclustrd.parity.report import text
+    from pyclustrd.parity.session import RFailure, shared_session
+
+    if require_r and (no_r or saved):
+        raise ValueError("--require-r cannot be combined with --no-r or --saved, which never run R")
+    if result is not None and saved is None:
+        raise ValueError("--result needs --saved")
+    if file is None and (reading != Reading() or (saved is None and (call.given or seed is not None))):
+        raise ValueError("these options need a FILE: the thesis cases have their own data and arguments")
+    if file is not None and no_r and saved is None:
+        raise ValueError("FILE has no recording, so it needs R or --saved")
+    tolerances = Tolerances(**asdict(limits))
+    shared_session().timeout = timeout
+
+    with nullcontext() if out is None else output.folder(out, overwrite, _FILES) as draft:
+        table = None if file is None else reading.load(file)
+        for note in table.notes if table else ():
+            print(note, file=sys.stderr)
+        try:
+            if saved is not None:
+                outcomes = [_against_saved(saved, result, table, call, seed, tolerances)]
+            elif file is not None:
+                outcomes = [_against_r(Path(file).stem, table, call, seed, tolerances)]
+            else:
+                outcomes = _thesis(require_r, no_r, tolerances)
+        except (RFailure, RecordingError) as failure:
+            print(f"Could not run: {failure}", file=sys.stderr)
+            raise typer.Exit(NO_R) from None
+        print(text.as_json(outcomes) if as_json else text.table(outcomes))
+        if draft is not None:
+            _write(outcomes, draft)
+    if out is not None:
+        print(
+            f"Wrote {out / _FILES[0]}, {_FILES[1]} and R's side as a script for each case.", file=sys.stderr
+        )
+    if not all(outcome.passed for outcome in outcomes):
+        if out is None:
+            print("--out DIR writes a report, and a script that reproduces R's side.", file=sys.stderr)
+        raise typer.Exit(FAILED)
+
+
+def _thesis(require_r: bool, no_r: bool, tolerances: "Tolerances") -> list["Outcome"]:
+    from pyclustrd.parity import Mode, check
+    from pyclustrd.parity.thesis_cases import recording_of, thesis_cases
+
+    mode = Mode.LIVE if require_r else Mode.RECORDED if no_r else Mode.AUTO
+    return [check(case, recording_of(case), mode=mode, tolerances=tolerances) for case in thesis_cases()]
+
+
+def _against_r(
+    name: str, table: "Table | None", call: Call, seed: int | None, tolerances: "Tolerances"
+) -> "Outcome":
+    from pyclustrd.parity import Case, Mode, check
+
+    if call.clusters is None or call.dimensions is None:
+        raise ValueError("give the number of clusters and of dimensions, as in -k 3 -d 2")
+    case = Case(name, call.function, *call.resolve(call.function, table), seed=1 if seed is None else seed)
+    case.run_port()  # a call that the port refuses is a mistake in the input, and need not wait for R
+    return check(case, mode=Mode.LIVE, tolerances=tolerances)
+
+
+def _against_saved(
+    path: Path,
+    name: str | None,
+    table: "Table | None",
+    call: Call,
+    seed: int | None,
+    tolerances: "Tolerances",
+) -> "Outcome":
+    from pyclustrd.parity.saved import check_saved, read_saved, saved_function
+
+    fields = read_saved(path, name)
+    data, arguments = call.resolve(saved_function(fields), table)
+    return check_saved(fields, data=data, seed=seed, name=path.stem, tolerances=tolerances, **arguments)
+
+
+def _write(outcomes: list["Outcome"], folder: Path) -> None:
+    from pyclustrd.parity import r_script
+    from pyclustrd.parity.report import page, text
+
+    scripts = {f"{outcome.case.name}.R": r_script(outcome.case) for outcome in outcomes}
+    reports = dict(zip(_FILES, (page.as_html(outcomes), text.as_json(outcomes)), strict=True))
+    for name, content in (reports | scripts).items():
+        (folder / name).write_text(content, encoding="utf-8")
+
+
+def doctor() -> None:
+    """Say what is installed for the checks against live R, and how to get the rest.
+
+    Exits with 0 if R can be run, and 3 if not.
+    """
+    from pyclustrd.parity.doctor import diagnose
+
+    diagnosis = diagnose()
+    for name, version in diagnosis.found.items():
+        print(f"{name:<15}{version or 'not available'}")
+    if diagnosis.problem is None:
+        print("\nR can be run: checks use the originals themselves.")
+    else:
+        print(f"\nR cannot be run: {diagnosis.problem}.")
+        print("The port needs no R, and checks use their recordings. For live checks:")
+    for line in diagnosis.advice:
+        print(f"  {line}")
+    if diagnosis.problem is not None:
+        raise typer.Exit(NO_R)

@@ -1,0 +1,50 @@
+"""What the live checks need, what was found, and how to get the rest."""
+
+from __future__ import annotations
+
+import platform
+from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, version
+
+from pyclustrd import __version__
+from pyclustrd.parity.session import PROVED_VERSIONS, shared_session, unproved
+from pyclustrd.resources import R_SCRIPTS
+
+_LIBRARIES = ("numpy", "scipy", "pandas", "numba", "scikit-learn")
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    found: dict[str, str | None]  # the version of each part, or None if it could not be found
+    problem: str | None  # why R cannot be run
+    advice: list[str]
+
+
+def diagnose() -> Diagnosis:
+    """Starts R, within its time limit."""
+    session = shared_session()
+    problem = session.problem()
+    in_r = {} if problem else session.versions
+    found = {
+        "pyclustrd": __version__,
+        "Python": platform.python_version(),
+        **{name: _installed(name) for name in (*_LIBRARIES, "rpy2")},
+        **{name: in_r.get(name) for name in ("R", *PROVED_VERSIONS)},
+    }
+    originals = f'Install the originals (no root needed): Rscript "{R_SCRIPTS / "install.R"}"'
+    if problem is None:
+        others = unproved(in_r)
+        return Diagnosis(found, None, [*others, originals] if others else [])
+    advice = [originals]
+    if found["rpy2"] is None:
+        advice.insert(0, "Install the bridge: pip install 'pyclustrd[r]'")
+    if "R lacks" not in problem and "rpy2 is not" not in problem:
+        advice.insert(0, "Install R 4 and put it on PATH, or set R_HOME to what `R RHOME` prints")
+    return Diagnosis(found, problem, advice)
+
+
+def _installed(package: str) -> str | None:
+    try:
+        return version(package)
+    except PackageNotFoundError:
+        return None

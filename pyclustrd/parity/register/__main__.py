@@ -1,0 +1,3 @@
+from pyclustrd.parity.register.page import differences_page
+
+print(differences_page(), end="")
