@@ -54,7 +54,8 @@ def tandem(
     count = check_components("ndim", USUAL_SHARE if ndim is None else ndim, pca.sdev)
     scaled, axes = pca.scaling.apply(table.values), np.asarray(pca.rotation)[:, :count].copy()
     names = None if table.columns is None else pca.rotation.columns[:count]
-    scores = Data(np.asarray(pca.x)[:, :count], table.rows, names)
+    # BLAS can round equal rows differently, which would change the distinct rows that starts are drawn from.
+    scores = Data(np.einsum("ij,jk->ik", scaled, axes), table.rows, names)
     fit = kmeans(scores, check_cluster_count("nclus", nclus, scores.values), iter_max, nstart, seed=seed)
     labels = np.asarray(fit.cluster) - 1
     solution = build(

@@ -29,6 +29,11 @@ def blobs():
     return np.repeat([[0, 0, 9], [30, 0, 0], [0, 30, -9]], 20, axis=0) + rng.normal(size=(60, 3))
 
 
+def partitions(result):
+    labels = np.array([result.clust1.T, result.clust2.T])
+    return [pd.factorize(line)[0] for line in labels.reshape(-1, labels.shape[-1])]
+
+
 @pytest.mark.parametrize("method", ["RKM", "CDPCA", "tandem"])
 def test_planted_clusters_are_stable_and_a_split_one_is_not(blobs, method):
     whole = global_bootclus(blobs, [3, 5], 2, method, nboot=3, nstart=10, seed=1)
@@ -41,9 +46,18 @@ def test_planted_clusters_are_stable_and_a_split_one_is_not(blobs, method):
 def test_the_unit_of_a_column_changes_nothing(economies, method):
     tables = economies, economies.assign(traffic=economies["traffic"] * 1000)
     first, second = (global_bootclus(x, [3, 4], 2, method, nboot=3, nstart=5, seed=3) for x in tables)
-    np.testing.assert_array_equal([first.clust1, first.clust2], [second.clust1, second.clust2])
+    # Several starts can reach the best partition, each with its own numbers for the clusters.
+    np.testing.assert_array_equal(partitions(first), partitions(second))
+    np.testing.assert_allclose([first.rand, first.moc], [second.rand, second.moc], rtol=1e-12)
     first, second = (local_bootclus(x, 4, 2, method, nboot=3, nstart=5, seed=3) for x in tables)
     pd.testing.assert_frame_equal(first.Jaccard, second.Jaccard)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_repeated_rows_do_not_make_the_starts_of_tandem_depend_on_units(economies, seed):
+    tables = economies, economies.assign(traffic=economies["traffic"] * 1000)
+    first, second = (global_bootclus(x, [3, 4], 2, "tandem", nboot=3, nstart=5, seed=seed) for x in tables)
+    np.testing.assert_array_equal(partitions(first), partitions(second))
 
 
 def test_the_fields_have_the_shapes_of_r_and_agree_with_each_other(economies):
