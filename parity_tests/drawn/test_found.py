@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from pyclustrd.parity import Mode, check
+
 from .calls import Call, Table
 
 CYCLE = [1 + row % 7 for row in range(24)]
@@ -35,11 +37,11 @@ FOUND = {
 }
 # These pass on the evidence of a tie.
 TIES = {
-    # As many clusters as distinct rows: nothing varies within them, so all axes are as good.
+    # Rows vary within clusters in one direction only, so the other two axes are as good as each other.
     "free-axes": Call(
         "cluspca",
-        Table("duplicated", 10, 2, 0),
-        {"nclus": 6, "ndim": 2, "method": "FKM", "nstart": 2, "rotation": "varimax"},
+        Table("duplicated", 10, 3, 0),
+        {"nclus": 5, "ndim": 3, "method": "FKM", "nstart": 2, "rotation": "varimax"},
         -983206548,
     ),
     # A component of one variable explains 34.375%, which is rounded to two decimals.
@@ -58,3 +60,12 @@ def test_a_call_that_once_differed(name, parity):
     call = (FOUND | TIES)[name]
     outcome = parity.check(replace(call.case(), data=parity.stored(name, call.table.values)))
     assert name in TIES or (outcome.comparison.rand == 1 and outcome.comparison.angle < 1e-6)
+
+
+def test_a_spectral_start_from_two_equal_rows(live_r):
+    """Only rounding keeps R's two centres apart. The evidence is R's own, so no recording can give it."""
+    call = Call(
+        "CDpca", Table("duplicated", 10, 3, 403606), {"P": 5, "Q": 2, "SDPinitial": True, "r": 1}, 96277
+    )
+    outcome = check(call.case(), mode=Mode.LIVE)
+    assert outcome.passed, outcome.explain()

@@ -21,8 +21,8 @@ def fittable(call):
     """The table, unless the port refuses it: for too few distinct rows, or for FKM's want of rows."""
     values, arguments = call.table.values(), call.arguments
     n_clusters = arguments.get("nclus", arguments.get("P"))
-    assume(len(np.unique(values, axis=0)) >= n_clusters)
-    assume(arguments.get("method") != "FKM" or values.shape[1] <= len(values) - n_clusters)
+    spare_rows = len(np.unique(values, axis=0)) - n_clusters
+    assume(spare_rows >= (values.shape[1] if arguments.get("method") == "FKM" else 0))
     return values
 
 
@@ -91,7 +91,7 @@ def test_no_step_lowers_f(exact, call):
 
     def after(n_steps):
         state = disjoint.new_state(columns, n_clusters, n_axes)
-        disjoint.climb_from(columns, state, *start, exact, 0.0, n_steps, False)
+        disjoint.climb_from(columns, state, *start, exact, 0.0, n_steps)
         return scoring.between_ss(scaled, state.partition.labels, state.loadings.T)
 
     for earlier, later in pairwise(map(after, STEPS)):

@@ -96,8 +96,12 @@ def _moves_with_rounding(outcome: Outcome, disputed: Check) -> str | None:
         if not outcome.live:
             if moves(ours, again):
                 return f"the port's own {disputed.name} changes {_WHEN}"
-        elif tried < r_tries and (again := nudged.run_r().value) is not None and moves(theirs, again):
-            return f"R's own {disputed.name} changes {_WHEN}"
+        elif tried < r_tries:
+            result = nudged.run_r()
+            if result.error is not None:
+                return f"R stops ({result.error}) {_WHEN}"
+            if moves(theirs, result.value):
+                return f"R's own {disputed.name} changes {_WHEN}"
     return None
 
 

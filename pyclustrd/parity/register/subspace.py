@@ -42,7 +42,8 @@ ENTRIES = (
         "On collinear or wide data, FKM (or a small `alpha`) takes axes on which the data do not vary, and "
         "clusters the rounding noise there.",
         "The port fits inside the span of the data and names the dependent columns in a warning. Where any "
-        "partition would score zero (rank above n - nclus), it refuses and points to RKM.",
+        "partition would score zero (rank above n - nclus, or at least ndim + distinct rows - nclus), it "
+        "refuses and points to RKM.",
         "x <- cbind(eco, total = eco$rent + eco$groceries)\n"
         'cluspca(x, 3, 1, method = "FKM", nstart = 3, seed = 1)$criterion < 1e-20',
         causes.null_space,

@@ -41,7 +41,10 @@ def asymmetric_eigenproblem(dispute: Dispute) -> bool:
 
 def null_space(dispute: Dispute) -> bool:
     if dispute.only_port_refuses("any partition has an axis that scores zero"):
-        return dispute.alpha == 0 and _rank(dispute) > dispute.n_rows - dispute.argument("nclus")
+        n_clusters, n_distinct = dispute.argument("nclus"), len(np.unique(dispute.scaled, axis=0))
+        rank, n_axes = _rank(dispute), matrix(dispute.theirs["attcoord"]).shape[1]
+        too_high = rank > dispute.n_rows - n_clusters or rank - n_axes >= n_distinct - n_clusters
+        return dispute.alpha == 0 and too_high
     if dispute.only_port_refuses("but the columns span only"):
         return bool(_rank(dispute) < matrix(dispute.theirs["attcoord"]).shape[1])
     if not dispute.both_fit or dispute.alpha >= 0.5 or _rank(dispute) == dispute.scaled.shape[1]:
