@@ -74,7 +74,7 @@ def first_failure(tree):
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "--no-r", "-xq", "--tb=line", "-p", "no:cacheprovider", *SUITE],
         cwd=tree,
-        env={**os.environ, "PYTHONPATH": str(tree), "PYTHONDONTWRITEBYTECODE": "1", "COLUMNS": "300"},
+        env={**os.environ, "PYTHONPATH": str(tree), "PYTHONDONTWRITEBYTECODE": "1", "COLUMNS": "200"},
         capture_output=True,
         text=True,
         timeout=1800,

@@ -12,7 +12,7 @@ from pyclustrd.parity.plugin import LIVE
 from .calls import cdpca_calls, cluspca_calls, drawing
 
 # A call costs R about 50 times as much at 700 rows, where clustrd changes its code, as at 40.
-BANDS = [((10, 80), 100, 2500), ((81, 699), 4, 70), ((700, 900), 4, 40)]
+BANDS = [((10, 80), 100, 2800), ((81, 699), 4, 70), ((700, 900), 4, 40)]
 
 
 @pytest.mark.parametrize(("rows", "quick", "long"), BANDS, ids=["short", "middling", "tall"])

@@ -10,7 +10,7 @@ _CDPCA = "maxit = 100, r = 1, cdpcaplot = FALSE"
 
 
 def _empty_component(dispute: Dispute) -> bool:
-    if not dispute.agree_in("partition") or matrix(dispute.theirs["V"]).any(axis=0).all():
+    if not dispute.agree_in("partition") or matrix(dispute.theirs["A"]).any(axis=0).all():
         return False
     ours, theirs = dispute.ours.F, dispute.theirs["F"]
     return bool(ours > theirs or dispute.near(ours, theirs))
