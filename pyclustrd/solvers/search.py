@@ -16,8 +16,6 @@ from pyclustrd.rbase.clusters import cluster_means, nearest
 PATIENCE = 40  # failed shakes that end a round
 _WAVE = 8  # rounds
 _ENOUGH_HITS = 8  # independent rounds that must agree before the automatic search stops early
-_AUTO_WORK = 4e9  # what the automatic search may spend, in multiply-adds
-_AUTO_DESCENTS = 48, 4000  # but no fewer and no more descents than these
 _SAMPLE_ROWS = 5000
 _NO_GROUPS = np.empty(0, np.int64)
 _SAME = 1e-10  # values this close, relatively, are one optimum
@@ -99,6 +97,11 @@ def carried_over(found: Found, source: Landscape, target: Landscape) -> Found:
     return found._replace(labels=nearest(scores, centroids))
 
 
+def _automatic_effort(work: float) -> int:
+    """Some thousands of descents on small data, and about a second's worth on larger, but never very few."""
+    return int(max(48, min(2.4e6 / work**0.5, 4e9 / work)))
+
+
 def _waves(
     landscape: Landscape,
     effort: int | None,
@@ -106,7 +109,7 @@ def _waves(
     start: Ints | None,
     n_jobs: int | None,
 ) -> Searched:
-    budget = effort or int(np.clip(_AUTO_WORK / landscape.work, *_AUTO_DESCENTS))
+    budget = effort or _automatic_effort(landscape.work)
     values: list[float] = []
     best: Found | None = None
     spent = n_hits = 0

@@ -2,7 +2,7 @@
 
 from pyclustrd.arrays import Floats, Ints, Words
 from pyclustrd.jit import step
-from pyclustrd.rbase.clusters import squared_distance, two_nearest
+from pyclustrd.rbase.clusters import squared_distance, two_nearest, within_ss
 from pyclustrd.rbase.hartigan_wong import SIZE, Workspace
 from pyclustrd.rbase.twister import uniform
 from pyclustrd.solvers.partition import Partition
@@ -78,4 +78,16 @@ def shake_rows(stream: Words, partition: Partition, space: Workspace) -> None:
         for _ in range(a_few(stream, n_rows / 2)):
             row = below(stream, n_rows)
             labels[row] = space.seconds[row] if kind < 0.8 else below(stream, n_clusters)
+    leave_none_empty(stream, labels, space.counts[SIZE])
+
+
+@step
+def assign_through_noise(stream: Words, partition: Partition, space: Workspace, heat: float) -> None:
+    """Blur the scores by `heat` times the clusters' own spread, and give each row its nearest centroid."""
+    labels, _, _, _, scores, centroids = partition
+    reach = heat * (3 * within_ss(scores, labels, centroids) / scores.size) ** 0.5
+    for axis in range(len(scores)):
+        for row in range(len(labels)):
+            scores[axis, row] += reach * (2 * uniform(stream) - 1)
+    two_nearest(scores, centroids, labels, space.seconds, space.distances)
     leave_none_empty(stream, labels, space.counts[SIZE])

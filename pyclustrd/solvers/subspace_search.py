@@ -14,7 +14,7 @@ from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise, project
 from pyclustrd.solvers.partition import forget, place_centroids, recount
 from pyclustrd.solvers.search import PATIENCE, Found, Round, carried_over, search
-from pyclustrd.solvers.shaking import below, shake_rows, spread_seeds
+from pyclustrd.solvers.shaking import assign_through_noise, below, shake_rows, spread_seeds
 from pyclustrd.solvers.subspace import (
     REDUCED,
     Model,
@@ -28,6 +28,7 @@ from pyclustrd.solvers.subspace_problem import build_model, build_problem
 
 _GIVEN, _FULL_SPACE, _SUBSPACE = range(3)  # where a start's partition comes from
 _MAX_ITER = 1000
+_COOLING_STEPS, _ANNEALING_COST = 15, 3  # which take as long as this many descents
 _QUICK_CELLS, _LEAST_QUICK_STEPS = 3e8, 6  # the budget of `refine`, in cells of data read
 
 
@@ -57,9 +58,10 @@ class SubspaceLandscape:
             kind = _FULL_SPACE if turn == 1 else _SUBSPACE
             if turn == 0:
                 state.loadings[:] = self._natural_axes()
+        anneals = plan.seed % 2 == 0  # it suits many rows, and wastes time on few
         labels, loadings = np.empty_like(state.partition.labels), np.empty_like(state.loadings)
         value, used = _round(
-            self.model, state, stream.state, kind, plan.descents, quick_steps, labels, loadings
+            self.model, state, stream.state, kind, anneals, plan.descents, quick_steps, labels, loadings
         )
         return Found(value, labels, loadings, used)
 
@@ -105,12 +107,30 @@ def _redraw_axis(stream: Words, model: Model, state: State) -> None:
     assign_by_kmeans(state.partition, loadings, state.kmeans)
 
 
+@step
+def _anneal(stream: Words, model: Model, state: State) -> None:
+    """Assign the rows through a noise that dies away, with the loadings following at each step.
+
+    Factorial k-means bends its subspace to whatever partition it has, which holds single moves back.
+    """
+    heat = 0.7 + 1.5 * uniform(stream)
+    for cooled in range(_COOLING_STEPS):
+        project(model.columns, state.loadings, state.partition.scores)
+        place_centroids(state.partition, state.loadings)
+        assign_through_noise(
+            stream, state.partition, state.kmeans, heat * (1 - 0.7 * cooled / _COOLING_STEPS)
+        )
+        recount(model.columns, state.partition)
+        update_loadings(model, state)
+
+
 @routine
 def _round(
     model: Model,
     state: State,
     stream: Words,
     kind: int,
+    anneals: bool,
     n_descents: int,
     quick_steps: int,
     labels: Ints,
@@ -131,7 +151,10 @@ def _round(
             copy_vector(labels, partition.labels)
             copy_matrix(loadings, state.loadings)
             recount(model.columns, partition)
-            if uniform(stream) < 0.25:
+            if anneals and used + _ANNEALING_COST < n_descents and uniform(stream) < 0.35:
+                _anneal(stream, model, state)
+                used += _ANNEALING_COST
+            elif uniform(stream) < 0.25:
                 _redraw_axis(stream, model, state)
             else:
                 project(model.columns, loadings, partition.scores)
