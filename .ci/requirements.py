@@ -1,0 +1,9 @@
+"""Prints the declared dependencies under their conda-forge names; --oldest pins their lower bounds."""
+
+import sys
+import tomllib
+from pathlib import Path
+
+for need in tomllib.loads(Path("pyproject.toml").read_text())["project"]["dependencies"]:
+    need = need.replace("matplotlib", "matplotlib-base")
+    print(need.replace(">=", "=") if "--oldest" in sys.argv else need)
