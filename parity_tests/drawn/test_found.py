@@ -62,10 +62,18 @@ def test_a_call_that_once_differed(name, parity):
     assert name in TIES or (outcome.comparison.rand == 1 and outcome.comparison.angle < 1e-6)
 
 
-def test_a_spectral_start_from_two_equal_rows(live_r):
-    """Only rounding keeps R's two centres apart. The evidence is R's own, so no recording can give it."""
-    call = Call(
+# Here only R's own unsteadiness is evidence, so no recording can give it.
+UNSTEADY_IN_R = {
+    # Only rounding keeps the two centres apart.
+    "spectral-start-from-equal-rows": Call(
         "CDpca", Table("duplicated", 10, 3, 403606), {"P": 5, "Q": 2, "SDPinitial": True, "r": 1}, 96277
-    )
-    outcome = check(call.case(), mode=Mode.LIVE)
+    ),
+    # In a group of more variables than rows, centring cancels the start of R's power method.
+    "power-method-from-noise": Call("CDpca", Table("wide", 10, 19, 2), {"P": 6, "Q": 2, "r": 1}, 19),
+}
+
+
+@pytest.mark.parametrize("name", UNSTEADY_IN_R)
+def test_a_call_in_which_rounding_steers_r(name, live_r):
+    outcome = check(UNSTEADY_IN_R[name].case(), mode=Mode.LIVE)
     assert outcome.passed, outcome.explain()

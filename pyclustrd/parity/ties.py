@@ -79,19 +79,21 @@ def _moves_with_rounding(outcome: Outcome, disputed: Check) -> str | None:
     """Run both sides again on nudged data. The port's own unsteadiness counts only if R cannot be asked."""
     case, ours, theirs = outcome.case, outcome.ours, outcome.theirs.value
 
-    def failures(a: Any, b: Any) -> dict[str, Check]:
-        found = case.compare(a, b, outcome.tolerances).failures
+    def checks(a: Any, b: Any) -> dict[str, Check]:
+        found = case.compare(a, b, outcome.tolerances).checks
         return {check.name: check for check in found if check.name != "odata"}
 
     def moves(before: Any, after: Any) -> bool:
-        moved = failures(before, after).get(disputed.name)
-        # A wobble just past the tolerance is no evidence for a gross difference.
-        return moved is not None and (disputed.name in _COUNTS or 10 * moved.error >= disputed.error)
+        """A wobble is evidence only for a difference of about its own size."""
+        moved = checks(before, after).get(disputed.name)
+        if moved is None:
+            return False
+        return not moved.passed if disputed.name in _COUNTS else 10 * moved.error >= disputed.error
 
     r_tries = max(2, R_SECONDS / (outcome.theirs.seconds or 1))
     for tried, nudged in enumerate(_nudged(case)):
         again = _run_port(nudged)
-        if not failures(again, theirs):
+        if all(check.passed for check in checks(again, theirs).values()):
             return f"the port gives R's answer {_WHEN}"
         if not outcome.live:
             if moves(ours, again):
