@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import closing, contextmanager
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -19,6 +19,8 @@ _QUIET_SECONDS = 1.0  # work that ends sooner shows no progress
 # Work is counted in multiply-adds. A batch should outweigh the cost of a thread, yet let Ctrl-C in.
 _SMALLEST_BATCH, _LARGEST_BATCH = 300_000, 50_000_000
 _thread = threading.local()
+_blas_lock = threading.Lock()
+_blas_limits: list[Any] = []
 
 
 def run(
@@ -43,9 +45,21 @@ def batches(count: int, work_each: float) -> list[slice]:
     return [slice(count * piece // pieces, count * (piece + 1) // pieces) for piece in range(pieces)]
 
 
-def single_blas_thread() -> AbstractContextManager[Any]:
-    """BLAS threads spin for a while after each call, on the cores that our own threads need."""
-    return nullcontext() if _nested() else _blas().limit(limits=1, user_api="blas")
+@contextmanager
+def single_blas_thread() -> Iterator[None]:
+    """BLAS threads spin for a while after each call, on the cores that our own threads need.
+
+    The limit is the whole process's, so the first fit to enter sets it and the last to leave lifts it.
+    """
+    with _blas_lock:
+        _blas_limits.append(_blas_limits[0] if _blas_limits else _blas().limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            limit = _blas_limits.pop()
+            if not _blas_limits:
+                limit.restore_original_limits()
 
 
 @cache
@@ -79,8 +93,9 @@ def _as_worker(function: Callable[[Item], Result], item: Item) -> Result:
 def _results(function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int | None) -> Any:
     # A joblib call costs about 10 ms, as much as a whole small fit, so it is used only when asked for.
     if joblib := sys.modules.get("joblib"):
-        backend, configured_jobs = joblib.parallel.get_active_backend(prefer="threads")
-        n_jobs = n_jobs or (configured_jobs if configured_jobs != 1 else None)
+        backend = joblib.parallel.get_active_backend(prefer="threads")[0]
+        # Inside one of joblib's own workers, as in a grid search, the other cores are taken.
+        n_jobs = n_jobs or joblib.parallel.get_active_backend()[1] or (1 if backend.nesting_level else None)
         if not getattr(backend, "supports_sharedmem", False):
             calls = (joblib.delayed(function)(item) for item in items)
             yield from joblib.Parallel(n_jobs or -1, return_as="generator")(calls)

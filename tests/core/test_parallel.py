@@ -1,10 +1,12 @@
 import os
 import threading
+import time
 
 import joblib
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from pyclustrd import CDpca, FactorialKMeans, cluspca, datasets, global_bootclus, parallel, tuneclus
 
@@ -63,3 +65,21 @@ def test_progress_shows_only_in_a_terminal(monkeypatch, capsys, terminal):
     monkeypatch.setenv("TERM", "xterm")
     assert parallel.run(abs, [-1, -2, -3], progress="Counting") == [1, 2, 3]
     assert ("Counting" in capsys.readouterr().err) == terminal
+
+
+def test_joblibs_n_jobs_limits_the_threads():
+    with joblib.parallel_config(n_jobs=1):
+        assert len(set(parallel.run(lambda _: time.sleep(0.01) or threading.get_ident(), range(6)))) == 1
+
+
+def test_overlapping_fits_give_blas_its_threads_back():
+    def counts():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        before, first, second = counts(), parallel.single_blas_thread(), parallel.single_blas_thread()
+        first.__enter__()
+        second.__enter__()
+        first.__exit__(None, None, None)
+        second.__exit__(None, None, None)
+        assert counts() == before
