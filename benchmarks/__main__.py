@@ -79,7 +79,8 @@ def main(wanted: list[str]) -> None:
         )
     parts = [
         "# Benchmark results",
-        f"Written by `make benchmark` in one run on {setting()}. [Performance](performance.md) gives the method.",
+        f"Written by `make benchmark` in one run on {setting()}.\n"
+        "[Performance](performance.md) gives the method.",
         "![Speed against R and drclust](images/benchmark.png)",
         *(f"## {section.__doc__}\n\n{table(rows)}" for section, rows in results.items()),
     ]

@@ -11,7 +11,7 @@ CLUSTERS, AXES = 8, 4
 
 
 def generated(n_rows: int, n_variables: int, planted: bool) -> Floats:
-    """Standard normal noise; `planted` adds eight overlapping clusters in a random four-dimensional subspace."""
+    """Standard normal noise; `planted` adds eight overlapping clusters in a random 4-D subspace."""
     random = np.random.default_rng([n_rows, n_variables, planted])
     data = random.standard_normal((n_rows, n_variables))
     if planted:

@@ -39,7 +39,7 @@ def _tandem(data: Floats, k: int) -> Any:
 
 
 def _time_to(target: float, limit: float, method: str, data: Floats, k: int, seed: int) -> float:
-    """The time of the first fit with n_init = 1, 2, 4, ... that is as good; infinite once one exceeds `limit`."""
+    """The time of the first fit with n_init = 1, 2, 4, ... that is as good; infinite past `limit`."""
     for power in range(20):
         seconds, reached, _ = _fit(method, data, k, 4, n_init=2**power, random_state=seed)
         if as_good(reached, target):
@@ -103,7 +103,7 @@ def economies() -> Iterator[Row]:
 
 
 def real_data() -> Iterator[Row]:
-    """The default estimators on real data, over 5 seeds, against R's default call and a search 100 times longer"""
+    """Default estimators on real data, 5 seeds each, against R's default call and a 100-fold search"""
     _warm_up()
     for name, (data, k, d) in tables.real().items():
         for method in ESTIMATORS:

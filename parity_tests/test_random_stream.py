@@ -1,5 +1,6 @@
 """RRandom against R's generator, draw for draw."""
 
+import numpy as np
 import pytest
 
 from pyclustrd import RRandom
@@ -48,3 +49,19 @@ def test_a_stream_under_way_is_continued_and_left_where_r_leaves_it(parity):
     outcome = parity.check(Case("continued", DRAWS, None, {"n": 700, "size": 77}, stream))
     assert outcome.verdict is Verdict.IDENTICAL
     assert outcome.comparison.checks[-1].name == "the stream's next draw"
+
+
+def weighted_draws(data, prob, n, seed):
+    stream = as_stream(seed)
+    return {
+        "with_replacement": stream.sample(len(prob), 50, replace=True, prob=prob),
+        "without_replacement": stream.sample(len(prob), n, prob=prob),
+    }
+
+
+# Many weights are equal and some are zero. Past 200 likely items, as at 252, R changes method.
+@pytest.mark.parametrize("size", [2, 3, 31, 250, 252])
+def test_weighted_samples(parity, size):
+    arguments = {"prob": np.arange(1.0, size + 1) % 5, "n": min(size, 20)}
+    case = Case("weighted", Function("weighted_draws", weighted_draws, compare_draws), None, arguments, 1)
+    assert parity.check(case).verdict is Verdict.IDENTICAL

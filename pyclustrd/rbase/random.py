@@ -13,6 +13,7 @@ import numpy as np
 
 from pyclustrd.arrays import Floats, Ints
 from pyclustrd.rbase import twister
+from pyclustrd.rbase.weighted import weighted_choice
 
 _LARGEST_SEED = 2**31 - 1
 _HASHING_FROM = 10_000_000  # above this population R's `sample` switches algorithm
@@ -58,14 +59,18 @@ class RRandom:
         # The standard library's quantile function is Wichura's AS 241, as R's is.
         return mean + sd * np.fromiter(map(NormalDist().inv_cdf, levels.tolist()), float, len(levels))
 
-    def sample(self, x: Any, size: int | None = None, replace: bool = False) -> Any:
+    def sample(self, x: Any, size: int | None = None, replace: bool = False, prob: Any = None) -> Any:
         """`size` draws from the items of `x`, or from 1 .. x for a number; by default all of them."""
         items = None if isinstance(x, Real) else np.asarray(x)
         count = _whole("x", x, 1) if items is None else len(items)
         size = count if size is None else _whole("size", size)
         if size > count and not (replace and count):
             raise ValueError(f"cannot take a sample of {size} from {count} items without replacement")
-        chosen = self._indices(count, size, shrink=0) if replace else self._distinct(count, size)
+        if prob is not None:
+            weights = _weights(prob, count, 1 if replace else size)
+            chosen = weighted_choice(self.state, weights, size, replace)
+        else:
+            chosen = self._indices(count, size, shrink=0) if replace else self._distinct(count, size)
         return chosen + 1 if items is None else items[chosen]
 
     def draw_seeds(self, n: int) -> Ints:
@@ -95,6 +100,15 @@ class RRandom:
 def as_stream(seed: int | RRandom | None) -> RRandom:
     """The caller's own stream, to be continued, or a new one."""
     return seed if isinstance(seed, RRandom) else RRandom(seed)
+
+
+def _weights(prob: Any, count: int, least_positive: int) -> Floats:
+    weights = np.asarray(prob, dtype=float)
+    if weights.shape != (count,) or not np.isfinite(weights).all() or (weights < 0).any():
+        raise ValueError(f"prob must hold a finite weight of zero or more for each of the {count} items")
+    if np.count_nonzero(weights) < max(least_positive, 1):
+        raise ValueError("prob has too few positive weights for a sample of this size")
+    return weights
 
 
 def _whole(name: str, value: Any, low: int = 0, high: int = 2**46) -> int:

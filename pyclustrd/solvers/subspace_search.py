@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -57,7 +58,7 @@ class SubspaceLandscape:
             turn = plan.number % 4
             kind = _FULL_SPACE if turn == 1 else _SUBSPACE
             if turn == 0:
-                state.loadings[:] = self._natural_axes()
+                state.loadings[:] = self._natural_axes
         anneals = plan.seed % 2 == 0  # it suits many rows, and wastes time on few
         labels, loadings = np.empty_like(state.partition.labels), np.empty_like(state.loadings)
         value, used = _round(
@@ -79,6 +80,7 @@ class SubspaceLandscape:
         model = build_model(self.model.columns.take(rows, axis=1), self.n_clusters, self.model.alpha)
         return SubspaceLandscape(model, self.n_clusters, self.n_axes)
 
+    @cached_property
     def _natural_axes(self) -> Floats:
         """The principal axes that the criterion favours: the major ones, or minor for factorial k-means."""
         columns = self.model.columns
