@@ -13,7 +13,7 @@ AGREED = (Verdict.IDENTICAL, Verdict.SAME)
 
 def test_a_saved_fit_keeps_its_names_and_can_be_compared():
     fields, data = read_saved(RKM), datasets.economies()
-    assert list(fields["cluster"].index) == list(data.index)
+    assert list(fields["obscoord"].index) == list(data.index)
     assert list(fields["attcoord"].index) == list(data.columns)
     assert_parity(cluspca(data, 3, 2, rotation="varimax", seed=27), fields)
 
