@@ -74,9 +74,10 @@ def main(wanted: list[str]) -> None:
     if wanted:
         return
     with atomic(DOCS / "images" / "benchmark.png") as draft:
-        chart(results[same_call.fits] + results[same_call.analyses], results[optima.peers]).savefig(
-            draft, dpi=110
-        )
+        chart(
+            results[same_call.fits] + results[same_call.analyses],
+            [row for row in results[optima.peers] if row["starts"]],
+        ).savefig(draft, dpi=110)
     parts = [
         "# Benchmark results",
         f"Written by `make benchmark` in one run on {setting()}.\n"

@@ -28,23 +28,27 @@ class RFit:
     values: Floats
 
 
-def run(command: list[str], **environment: str) -> float:
+def run(command: list[str], limit: float = R_LIMIT, **environment: str) -> float:
     """The seconds that a command takes from start to end."""
     began = time.perf_counter()
     done = subprocess.run(
-        command, env=os.environ | environment, capture_output=True, text=True, timeout=R_LIMIT
+        command, env=os.environ | environment, capture_output=True, text=True, timeout=limit
     )
     if done.returncode:
         raise RuntimeError(f"{command[0]} failed: {done.stderr[-2000:]}")
     return time.perf_counter() - began
 
 
-def in_r(data: Floats, call: str, warm_up: str = "NULL") -> RFit:
+def in_r(data: Floats, call: str, warm_up: str = "NULL", limit: float = R_LIMIT) -> RFit:
     """Evaluate `call` after `set.seed(1)`, with the data as the data frame `x` and the matrix `X`."""
     with tempfile.TemporaryDirectory() as name:
         folder, script = Path(name), Path(__file__).with_name("timed.R")
         data.T.tofile(folder / "data")
-        run(["Rscript", str(script), name, *map(str, data.shape), warm_up, call], R_SCRIPTS=str(R_SCRIPTS))
+        run(
+            ["Rscript", str(script), name, *map(str, data.shape), warm_up, call],
+            limit,
+            R_SCRIPTS=str(R_SCRIPTS),
+        )
         seconds, labels, loadings, values = (
             np.fromfile(folder / field) for field in ("seconds", "labels", "loadings", "values")
         )

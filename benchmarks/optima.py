@@ -2,6 +2,7 @@
 
 import math
 import statistics
+import subprocess
 import tracemalloc
 from collections.abc import Iterator
 from functools import partial
@@ -13,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from benchmarks import data as tables
-from benchmarks.measure import as_good, duration, in_r, loss, timed
+from benchmarks.measure import R_LIMIT, RFit, as_good, duration, in_r, loss, timed
 from benchmarks.same_call import Row, r_fit
 from pyclustrd import CDPCA, FactorialKMeans, ReducedKMeans, datasets
 from pyclustrd.arrays import Floats
@@ -49,35 +50,52 @@ def _time_to(target: float, limit: float, method: str, data: Floats, k: int, see
     return math.inf
 
 
+def _drclust(function: str, method: str, data: Floats, k: int) -> tuple[int, float, float]:
+    """The starts that it was given, its seconds and its loss."""
+
+    def fit(starts: int, seed: int, limit: float = R_LIMIT) -> RFit:
+        call = f"{{set.seed({seed}); drclust::{function}(X, {k}, 4, Rndstart = {starts})}}"
+        return in_r(data, call, "loadNamespace('drclust')", limit)
+
+    runs = [fit(1, 1, limit=_PEER_SECONDS + 5)]
+    starts = max(1, min(100, int(_PEER_SECONDS / max(runs[0].seconds, 1e-3))))
+    if starts > 1:
+        runs = [fit(starts, 1)]
+    if runs[0].seconds < 3:
+        runs += [fit(starts, seed) for seed in (2, 3)]
+    losses = [loss(method, data, run.labels, run.loadings) for run in runs]
+    return starts, statistics.median(run.seconds for run in runs), statistics.median(losses)
+
+
+def _race(function: str, method: str, data: Floats, k: int) -> Row:
+    try:
+        starts, theirs, target = _drclust(function, method, data, k)
+    except subprocess.TimeoutExpired:
+        return {"its time": f"left out: over {_PEER_SECONDS} s a start"}
+    ours = statistics.median(_time_to(target, theirs / 5, method, data, k, seed) for seed in range(5))
+    return {
+        "starts": starts,
+        "its time": duration(theirs),
+        "its objective": f"{abs(target):.7g}",
+        "time to match": duration(ours) if ours < math.inf else "over a fifth of that",
+        "times faster": round(theirs / ours) if ours < math.inf else None,
+    }
+
+
 def peers() -> Iterator[Row]:
     """Time to an objective as good as drclust's, and what the default search and scikit-learn reach"""
     _warm_up()
+    blank = dict.fromkeys(["starts", "its time", "its objective", "time to match", "times faster"])
     for name, (data, k) in tables.grid((600, 20), (5000, 30), (100_000, 50), (100, 2000)).items():
         tandem_seconds, tandem = timed(partial(_tandem, data, k), repeats=3)
+        tandem_loss = loss("RKM", data, tandem[-1].labels_, tandem[1].components_.T)
         for method, function in (("RKM", "redkm"), ("CDPCA", "dpcakm")):
-            if name == "structureless 100,000 x 50" or (method == "CDPCA" and data.shape[1] > len(data)):
-                continue  # one start of drclust takes minutes
-            call, warm_up = f"drclust::{function}(X, {k}, 4, Rndstart = {{}})", "loadNamespace('drclust')"
-            runs = [in_r(data, call.format(1), warm_up)]
-            starts = max(1, min(100, int(_PEER_SECONDS / max(runs[0].seconds, 1e-3))))
-            if starts > 1:
-                runs = [in_r(data, call.format(starts), warm_up)]
-            if runs[0].seconds < 3:
-                runs += [
-                    in_r(data, f"{{set.seed({seed}); {call.format(starts)}}}", warm_up) for seed in (2, 3)
-                ]
-            theirs = statistics.median(run.seconds for run in runs)
-            target = statistics.median(loss(method, data, run.labels, run.loadings) for run in runs)
-            ours = statistics.median(_time_to(target, theirs / 5, method, data, k, seed) for seed in range(5))
+            race = blank | _race(function, method, data, k)
             seconds, default, _ = _fit(method, data, k, 4, random_state=0)
-            tandem_loss = loss(method, data, tandem[-1].labels_, tandem[1].components_.T)
             yield {
                 "data": name,
-                "drclust": f"`{function}`, {starts} starts",
-                "its time": duration(theirs),
-                "its objective": f"{abs(target):.7g}",
-                "time to match": duration(ours) if ours < math.inf else "not in a fifth of that",
-                "times faster": round(theirs / ours) if ours < math.inf else None,
+                "drclust": f"`{function}`",
+                **race,
                 "default search": f"{abs(default):.7g} in {duration(seconds)}",
                 "PCA + KMeans": f"{tandem_loss:.7g} in {duration(tandem_seconds)}" * (method == "RKM"),
             }

@@ -23,7 +23,7 @@ _WARM_CLUSPCA = (
 )
 _WARM_CDPCA = "for (i in 1:2) CDpca(iris[1:4], P = 3, Q = 2, maxit = 5, r = 2)"
 # Starts for cluspca and runs for CDpca, by number of rows: fewer where R is slow.
-_EFFORT = {77: (100, 30), 600: (20, 6), 5000: (4, 2), 100: (2, 0)}
+_EFFORT = {77: (100, 30), 600: (20, 4), 5000: (2, 2), 100: (2, 0)}
 
 
 def r_fit(method: str, data: Floats, n_clusters: int, n_axes: int, starts: int) -> Any:
