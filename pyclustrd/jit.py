@@ -1,5 +1,6 @@
 """The one way that loops are compiled: by Numba, on first use, cached, without the GIL or fastmath."""
 
+import gc
 import sys
 import zlib
 from collections.abc import Callable
@@ -55,17 +56,32 @@ def step(function: Function) -> Function:
     return _compiled(function, no_cpython_wrapper=True, _nrt=False)
 
 
-class _FirstRunNotice(event.Listener):
-    shown = False
+class _Compiling(event.Listener):
+    """Tells a waiting user why, and pauses the garbage collector, which would add a tenth to the wait."""
+
+    announced = collecting = False
+    depth = 0
 
     def on_start(self, compiling: Any) -> None:
-        ours = compiling.data["dispatcher"].py_func.__module__.startswith("pyclustrd.")
-        if ours and not self.shown and sys.stderr is not None and sys.stderr.isatty():
-            self.shown = True
-            print("pyclustrd: compiling for this machine (a few seconds, first use only)", file=sys.stderr)
+        if not _ours(compiling):
+            return
+        if not self.announced and sys.stderr is not None and sys.stderr.isatty():
+            self.announced = True
+            print("pyclustrd: compiling for this machine (some seconds, first use only)", file=sys.stderr)
+        if self.depth == 0:
+            self.collecting = gc.isenabled()
+            gc.disable()
+        self.depth += 1
 
     def on_end(self, compiling: Any) -> None:
-        pass
+        if _ours(compiling):
+            self.depth -= 1
+            if self.depth == 0 and self.collecting:
+                gc.enable()
 
 
-event.register("numba:compile", _FirstRunNotice())
+def _ours(compiling: Any) -> bool:
+    return str(compiling.data["dispatcher"].py_func.__module__).startswith("pyclustrd.")
+
+
+event.register("numba:compile", _Compiling())

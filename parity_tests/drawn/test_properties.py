@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -9,6 +10,9 @@ from hypothesis import assume, given
 from pyclustrd.parity import scoring
 from pyclustrd.rbase.clusters import as_axes
 from pyclustrd.solvers import disjoint, subspace
+from pyclustrd.solvers.assignment import assign_by_kmeans
+from pyclustrd.solvers.linalg import copy_vector
+from pyclustrd.solvers.partition import forget
 from pyclustrd.solvers.subspace_problem import build_problem
 
 from .calls import cdpca_calls, cluspca_calls, drawing
@@ -80,10 +84,20 @@ def test_no_step_raises_the_criterion(call):
         assert later <= earlier + 1e-12 * (scaled**2).sum()
 
 
-@pytest.mark.parametrize("exact", [False, True], ids=["R's steps", "the search's steps"])
+@numba.njit
+def climb_exactly(columns, state, labels, groups, tolerance, max_iter):
+    copy_vector(labels, state.partition.labels)
+    copy_vector(groups, state.parts.groups)
+    forget(state.partition)
+    disjoint.descend(columns, state, assign_by_kmeans, True, tolerance, max_iter)
+
+
+@pytest.mark.parametrize(
+    "climb", [disjoint.climb_from, climb_exactly], ids=["R's steps", "the search's steps"]
+)
 @drawing(100, 2500)
 @given(call=cdpca_calls())
-def test_no_step_lowers_f(exact, call):
+def test_no_step_lowers_f(climb, call):
     scaled = scoring.standardise(fittable(call), ddof=0)
     columns, n_clusters, n_axes = as_axes(scaled), call.arguments["P"], call.arguments["Q"]
     random = np.random.default_rng(call.table.seed)
@@ -91,7 +105,7 @@ def test_no_step_lowers_f(exact, call):
 
     def after(n_steps):
         state = disjoint.new_state(columns, n_clusters, n_axes)
-        disjoint.climb_from(columns, state, *start, exact, 0.0, n_steps)
+        climb(columns, state, *start, 0.0, n_steps)
         return scoring.between_ss(scaled, state.partition.labels, state.loadings.T)
 
     for earlier, later in pairwise(map(after, STEPS)):

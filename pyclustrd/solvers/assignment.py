@@ -1,12 +1,15 @@
 """The assignment steps of the R originals, with their ways of refilling an empty cluster."""
 
 import math
+from collections.abc import Callable
 
 from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import any_int, step
+from pyclustrd.jit import any_int, routine, step
 from pyclustrd.rbase.clusters import squared_distance, two_nearest, update_means, within_ss
 from pyclustrd.rbase.hartigan_wong import EMPTY_CLUSTER, SIZE, TOO_MANY_CLUSTERS, Workspace, transfer_points
 from pyclustrd.solvers.partition import Partition, place_centroids
+
+Assignment = Callable[[Partition, Floats, Workspace], None]
 
 
 @step
@@ -54,7 +57,7 @@ def _refill_from_closest(
                 labels[chosen], sizes[cluster] = cluster, 1
 
 
-@step
+@routine
 def assign_by_kmeans(partition: Partition, loadings: Floats, space: Workspace) -> None:
     """cluspca's step: Hartigan-Wong from the cluster means or, if that meets an empty cluster, Lloyd."""
     labels, _, _, _, scores, centroids = partition
@@ -77,7 +80,7 @@ def assign_by_kmeans(partition: Partition, loadings: Floats, space: Workspace) -
 
 
 @step
-def assign_to_nearest(partition: Partition, space: Workspace) -> None:
+def assign_to_nearest(partition: Partition, loadings: Floats, space: Workspace) -> None:
     """CDpca's step: rows to their nearest centroids; an empty cluster takes half of the largest."""
     labels, _, _, _, scores, centroids = partition
     sizes = space.counts[SIZE]

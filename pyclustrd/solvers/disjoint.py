@@ -12,7 +12,7 @@ from pyclustrd.arrays import Floats, Ints
 from pyclustrd.jit import any_bool, routine, step
 from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
-from pyclustrd.solvers.assignment import assign_by_kmeans, assign_to_nearest
+from pyclustrd.solvers.assignment import Assignment, assign_to_nearest
 from pyclustrd.solvers.components import (
     Components,
     empty_components,
@@ -72,33 +72,32 @@ def _rescore(state: State) -> float:
 
 
 @routine
-def descend(columns: Floats, state: State, exact: bool, tolerance: float, max_iter: int) -> tuple[float, int]:
+def descend(
+    columns: Floats, state: State, assign: Assignment, exact: bool, tolerance: float, max_iter: int
+) -> tuple[float, int]:
     """Climb from the state's labels and groups until a step gains at most `tolerance`; return F and steps.
 
-    R's steps (`exact=False`) assign rows once and leave the loadings be unless a variable moves. The exact
-    ones run k-means to the end and refit every component.
+    R assigns the rows once a step, and refits a component, by the power method, only when a variable moves.
+    The search runs k-means to the end, and with `exact` refits every component at each step.
     """
     loadings, partition, parts, space = state
     recount(columns, partition)
     gather(parts, partition)
-    refit(parts, exact)
+    refit(parts, any_bool(exact))
     write_loadings(parts, loadings)
     reached = record = _rescore(state)
     iteration = 0
     while iteration < max_iter:
         iteration += 1
         project(columns, loadings, partition.scores)
-        if exact:
-            assign_by_kmeans(partition, loadings, space)
-        else:
-            assign_to_nearest(partition, space)
+        assign(partition, loadings, space)
         recount(columns, partition)
         gather(parts, partition)
         if exact or len(loadings) == 1:  # with one group no variable moves, and R never refits
             refit(parts, any_bool(True))
             write_loadings(parts, loadings)
         current = _rescore(state)
-        record = move_variables(parts, current * (1 + 1e-13) if exact else record, exact)
+        record = move_variables(parts, current * (1 + 1e-13) if exact else record, any_bool(exact))
         write_loadings(parts, loadings)
         previous, reached = reached, _rescore(state)
         if reached - previous <= tolerance:
@@ -108,13 +107,13 @@ def descend(columns: Floats, state: State, exact: bool, tolerance: float, max_it
 
 @routine
 def climb_from(
-    columns: Floats, state: State, labels: Ints, groups: Ints, exact: bool, tolerance: float, max_iter: int
+    columns: Floats, state: State, labels: Ints, groups: Ints, tolerance: float, max_iter: int
 ) -> tuple[float, int]:
-    """`descend` from a new start."""
+    """R's descent from a new start."""
     copy_vector(labels, state.partition.labels)
     copy_vector(groups, state.parts.groups)
     forget(state.partition)
-    return descend(columns, state, exact, tolerance, max_iter)
+    return descend(columns, state, assign_to_nearest, False, tolerance, max_iter)
 
 
 def exact_components(scaled: Floats, labels: Ints, groups: Ints, n_axes: int) -> tuple[Ints, Floats]:

@@ -10,6 +10,7 @@ from pyclustrd.arrays import Floats, Ints, Words
 from pyclustrd.jit import any_bool, any_int, routine, step
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import uniform
+from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.components import gather, move_variables, refit
 from pyclustrd.solvers.disjoint import State, descend, descent_work, new_state
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, project
@@ -131,7 +132,7 @@ def _round(
                 shake_rows(stream, partition, state.kmeans)
             if kind > 0.5:
                 _shake_groups(stream, state)
-        value = descend(columns, state, any_bool(True), 1e-13 * columns.size, any_int(_MAX_ITER))[0]
+        value = descend(columns, state, assign_by_kmeans, True, 1e-13 * columns.size, any_int(_MAX_ITER))[0]
         used, failures = used + 1, failures + 1
         if value > highest * (1 + 1e-12):
             highest, failures = value, 0

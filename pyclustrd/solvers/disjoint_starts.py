@@ -79,7 +79,7 @@ def _best_of_batch(
     for number in numbers:
         began = time.perf_counter()
         labels, groups = (starter(stream)() for starter in starters)
-        value, iterations = climb_from(columns, state, labels, groups, False, tolerance, max_iter)
+        value, iterations = climb_from(columns, state, labels, groups, tolerance, max_iter)
         if best is None or value > best.value:
             found = state.partition.labels.copy(), state.parts.groups.copy(), state.loadings.T.copy()
             best = Run(value, number, iterations, time.perf_counter() - began, *found)

@@ -71,7 +71,7 @@ def descent_work(model: Model, n_clusters: int, n_axes: int) -> float:
     return 10.0 * (n_rows * n_axes * (n_variables + 10 * n_clusters) + len(model.fixed) ** 3)
 
 
-@step
+@routine
 def update_loadings(model: Model, state: State) -> None:
     """The best loadings for the present partition."""
     loadings, partition, means, _, eigen = state
@@ -147,7 +147,7 @@ def descend(model: Model, state: State, tolerance: float, max_iter: int, quick: 
     criterion = _rescore(model, state)
     for iteration in range(max_iter):
         if quick:
-            assign_to_nearest(partition, state.kmeans)
+            assign_to_nearest(partition, state.loadings, state.kmeans)
         else:
             assign_by_kmeans(partition, state.loadings, state.kmeans)
         if recount(model.columns, partition) == 0 and iteration > 0:

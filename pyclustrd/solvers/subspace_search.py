@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +12,6 @@ from pyclustrd.arrays import Floats, Ints, Words
 from pyclustrd.jit import routine, step
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import uniform
-from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise, project
 from pyclustrd.solvers.partition import forget, place_centroids, recount
 from pyclustrd.solvers.search import PATIENCE, Found, Round, carried_over, search
@@ -98,32 +98,12 @@ def kmeans_labels(points: Floats, n_clusters: int, effort: int | None, seed: int
 
 
 @step
-def _redraw_axis(stream: Words, model: Model, state: State) -> None:
-    """Turn one axis some way towards a random direction, and let the rows follow."""
-    loadings = state.loadings
-    axis, reach = below(stream, len(loadings)), 10 * uniform(stream) ** 2 / np.sqrt(loadings.shape[1])
+def _redraw_axis(stream: Words, loadings: Floats) -> None:
+    """Turn one axis some way towards a random direction."""
+    axis, reach = below(stream, len(loadings)), 10 * uniform(stream) ** 2 / math.sqrt(loadings.shape[1])
     for variable in range(loadings.shape[1]):
         loadings[axis, variable] += reach * (2 * uniform(stream) - 1)
     orthonormalise(loadings)
-    project(model.columns, loadings, state.partition.scores)
-    assign_by_kmeans(state.partition, loadings, state.kmeans)
-
-
-@step
-def _anneal(stream: Words, model: Model, state: State) -> None:
-    """Assign the rows through a noise that dies away, with the loadings following at each step.
-
-    Factorial k-means bends its subspace to whatever partition it has, which holds single moves back.
-    """
-    heat = 0.7 + 1.5 * uniform(stream)
-    for cooled in range(_COOLING_STEPS):
-        project(model.columns, state.loadings, state.partition.scores)
-        place_centroids(state.partition, state.loadings)
-        assign_through_noise(
-            stream, state.partition, state.kmeans, heat * (1 - 0.7 * cooled / _COOLING_STEPS)
-        )
-        recount(model.columns, state.partition)
-        update_loadings(model, state)
 
 
 @routine
@@ -149,21 +129,33 @@ def _round(
         spread_seeds(stream, partition.scores, partition.centroids, partition.labels, state.kmeans)
     best, failures, used = np.inf, 0, 0
     while used < n_descents and failures < PATIENCE:
+        n_updates, heat = (
+            int(kind != _SUBSPACE),
+            0.0,
+        )  # of the loadings, to suit the labels, before descending
         if used:
             copy_vector(labels, partition.labels)
             copy_matrix(loadings, state.loadings)
-            recount(model.columns, partition)
+            n_updates = 1
             if anneals and used + _ANNEALING_COST < n_descents and uniform(stream) < 0.35:
-                _anneal(stream, model, state)
-                used += _ANNEALING_COST
+                # Factorial k-means bends its subspace to its partition, which holds single moves back. So
+                # assign the rows through a dying noise, with the loadings following at each step.
+                n_updates, heat, used = _COOLING_STEPS, 0.7 + 1.5 * uniform(stream), used + _ANNEALING_COST
             elif uniform(stream) < 0.25:
-                _redraw_axis(stream, model, state)
-            else:
-                project(model.columns, loadings, partition.scores)
-                place_centroids(partition, loadings)
-                shake_rows(stream, partition, state.kmeans)
-        if used or kind != _SUBSPACE:
-            recount(model.columns, partition)
+                _redraw_axis(stream, state.loadings)
+                n_updates = 0
+        recount(model.columns, partition)
+        for update in range(n_updates):
+            if used:
+                project(model.columns, state.loadings, partition.scores)
+                place_centroids(partition, state.loadings)
+                if heat:
+                    assign_through_noise(
+                        stream, partition, state.kmeans, heat * (1 - 0.7 * update / n_updates)
+                    )
+                else:
+                    shake_rows(stream, partition, state.kmeans)
+                recount(model.columns, partition)
             update_loadings(model, state)
         value = descend(model, state, 0.0, quick_steps if quick_steps else _MAX_ITER, quick_steps > 0)
         used, failures = used + 1, failures + 1
