@@ -12,10 +12,12 @@ KINDS = ("planted", "structureless", "correlated", "badly scaled", "integer", "l
 
 
 def drawing(quick, long):
-    """Seeded settings for `quick` examples, or `long` ones under --hypothesis-profile=long."""
+    """`quick` fixed examples or, under --hypothesis-profile=long, `long` ones by --hypothesis-seed."""
+    is_long = settings.get_current_profile_name() == "long"
     return settings(
-        max_examples=long if settings.get_current_profile_name() == "long" else quick,
-        derandomize=True,
+        max_examples=long if is_long else quick,
+        derandomize=not is_long,
+        database=None,
         deadline=None,
         suppress_health_check=list(HealthCheck),
     )

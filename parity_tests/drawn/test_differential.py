@@ -1,6 +1,6 @@
 """Drawn calls against live R. For the long run:
 
-pytest parity_tests/drawn/test_differential.py --require-r --hypothesis-profile=long
+pytest parity_tests/drawn/test_differential.py --require-r --hypothesis-profile=long --hypothesis-seed=1
 """
 
 import pytest
