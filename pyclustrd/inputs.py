@@ -169,6 +169,11 @@ def check_cluster_count(name: str, value: Any, values: Floats) -> int:
     return count
 
 
+def default_axes(n_clusters: int, n_variables: int) -> int:
+    """The dimensions that the centroids can span, for a call that names none."""
+    return min(max(n_clusters - 1, 1), n_variables)
+
+
 def check_partition(name: str, labels: Any, n_rows: int, n_clusters: int, first: int) -> Ints:
     """One label a row, numbered from `first`, as 0-based labels."""
     given = np.asarray(labels).ravel()

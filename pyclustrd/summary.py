@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyclustrd.solution import Solution
+from pyclustrd.solvers.validity import within_squares
 
 _MOST_ROWS = 60
 
@@ -58,8 +59,7 @@ def _decimal(value: float) -> str:
 def summarise(fit: Solution, *lines: str) -> Summary:
     """The summary that all fits share, with further `lines` of the caller's."""
     (n_rows, n_axes), n_clusters = fit.scores.shape, len(fit.centroids)
-    residuals = fit.scores - fit.centroids[fit.labels]
-    within = np.bincount(fit.labels, np.einsum("ij,ij->i", residuals, residuals), n_clusters)
+    within = within_squares(fit.scores, fit.labels, fit.centroids)
     total = n_rows * fit.scores.var(axis=0).sum()
     clusters = pd.DataFrame(
         {"size": fit.sizes, "share": [f"{size / n_rows:.1%}" for size in fit.sizes], "within SS": within},

@@ -8,7 +8,7 @@ from sklearn.utils import check_random_state
 
 from pyclustrd.arrays import Floats, Ints
 from pyclustrd.estimators.base import SubspaceClusterer
-from pyclustrd.inputs import MAX_STARTS, Data, check_choice, check_cluster_count, check_count
+from pyclustrd.inputs import MAX_STARTS, Data, check_choice, check_cluster_count, check_count, default_axes
 from pyclustrd.solvers.search import Found, Landscape, search
 from pyclustrd.solvers.subspace import REDUCED
 from pyclustrd.solvers.subspace_problem import build_problem
@@ -42,7 +42,7 @@ class SearchingClusterer(SubspaceClusterer):
         n_clusters = check_cluster_count("n_clusters", self.n_clusters, data.values)
         n_variables = data.values.shape[1]
         if self.n_components is None:
-            return n_clusters, min(max(n_clusters - 1, 1), n_variables)
+            return n_clusters, default_axes(n_clusters, n_variables)
         return n_clusters, check_count("n_components", self.n_components, high=n_variables, of="variables")
 
     def _search(self, landscape: Landscape, scaled: Floats, n_axes: int) -> Found:

@@ -4,7 +4,15 @@ from functools import partial
 from typing import Any
 
 from pyclustrd.fitters import Fitter
-from pyclustrd.inputs import MAX_STARTS, Data, check_choice, check_count, check_flag, check_number
+from pyclustrd.inputs import (
+    MAX_STARTS,
+    Data,
+    check_choice,
+    check_count,
+    check_flag,
+    check_number,
+    default_axes,
+)
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rstyle.disjoint import CDpca
 from pyclustrd.rstyle.subspace import cluspca
@@ -35,7 +43,7 @@ def method_fitter(method: str, center: bool, scale: bool, nstart: int, **options
 def _fit(
     function: Any, options: dict[str, Any], data: Data, nclus: int, ndim: int | None, seed: int | RRandom
 ) -> Any:
-    ndim = min(nclus - 1, data.values.shape[1]) if ndim is None else ndim
+    ndim = default_axes(nclus, data.values.shape[1]) if ndim is None else ndim
     return function(data, nclus, ndim, seed=seed, **options)
 
 

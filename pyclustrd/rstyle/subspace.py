@@ -19,6 +19,7 @@ from pyclustrd.inputs import (
     check_flag,
     check_number,
     check_partition,
+    default_axes,
 )
 from pyclustrd.rbase.random import RRandom, as_stream
 from pyclustrd.rbase.rotation import promax, varimax
@@ -114,7 +115,7 @@ def cluspca(
     n_rows, n_variables = table.values.shape
     nclus = check_cluster_count("nclus", nclus, table.values)
     if ndim is None:
-        ndim = min(max(nclus - 1, 1), n_variables)
+        ndim = default_axes(nclus, n_variables)
     ndim = check_count("ndim", ndim, high=n_variables, of="variables")
     method = check_choice("method", method, tuple(_ALPHAS))
     alpha = _ALPHAS[method] if alpha is None else check_number("alpha", alpha, 0, 1)

@@ -3,13 +3,8 @@ import pandas as pd
 import pytest
 from sklearn.cluster import KMeans
 
-from pyclustrd import RRandom, datasets, kmeans, prcomp
+from pyclustrd import RRandom, kmeans, prcomp
 from pyclustrd.rstyle.tandem import tandem
-
-
-@pytest.fixture(scope="module")
-def economies():
-    return datasets.economies()
 
 
 def test_eigenvalues_and_the_80_percent_rule_match_the_thesis(economies):

@@ -8,7 +8,6 @@ from pyclustrd import (
     RRandom,
     TandemHierarchical,
     cluspca,
-    datasets,
     global_bootclus,
     local_bootclus,
 )
@@ -16,11 +15,6 @@ from pyclustrd.fitters import estimator_fitter
 from pyclustrd.stability import global_stability, local_stability
 
 METHODS = ["RKM", "FKM", "CDPCA", "tandem"]
-
-
-@pytest.fixture(scope="module")
-def economies():
-    return datasets.economies()
 
 
 @pytest.fixture(scope="module")

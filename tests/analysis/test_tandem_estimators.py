@@ -6,15 +6,10 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from pyclustrd import TandemHierarchical, TandemKMeans, datasets, prcomp
+from pyclustrd import TandemHierarchical, TandemKMeans, prcomp
 from pyclustrd.solvers.hierarchy import LINKAGES
 
 TRIANGLE = np.array([[0, 0], [2, 0], [1, 1.8], [9, 0]])  # its centroid merges are at 2, 1.8 and 8.02
-
-
-@pytest.fixture(scope="module")
-def economies():
-    return datasets.economies()
 
 
 @parametrize_with_checks([TandemKMeans(n_init=2), TandemHierarchical()])

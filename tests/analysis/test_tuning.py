@@ -7,14 +7,9 @@ import pytest
 from sklearn import metrics
 
 import pyclustrd
-from pyclustrd import CDpca, RRandom, cluspca, datasets, tuneclus
+from pyclustrd import CDpca, RRandom, cluspca, tuneclus
 from pyclustrd.fitters import estimator_fitter
 from pyclustrd.selection import tune
-
-
-@pytest.fixture(scope="module")
-def economies():
-    return datasets.economies()
 
 
 @pytest.fixture(scope="module")
