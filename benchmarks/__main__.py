@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from benchmarks import optima, same_call
 from benchmarks.same_call import Row
-from pyclustrd.files import atomic
+from pyclustrd.core.files import atomic
 from pyclustrd.parity.session import shared_session
 from pyclustrd.plots.palette import COLOURS
 

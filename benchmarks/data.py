@@ -5,7 +5,7 @@ from sklearn import datasets as sklearn_data
 
 from benchmarks.measure import in_r
 from pyclustrd import datasets
-from pyclustrd.arrays import Floats
+from pyclustrd.core.arrays import Floats
 
 CLUSTERS, AXES = 8, 4
 

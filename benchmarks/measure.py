@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.resources import R_SCRIPTS
 from pyclustrd.parity import scoring
-from pyclustrd.resources import R_SCRIPTS
 
 R_LIMIT = 300  # seconds
 ALPHAS = {"RKM": 0.5, "FKM": 0.0}

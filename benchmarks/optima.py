@@ -17,7 +17,7 @@ from benchmarks import data as tables
 from benchmarks.measure import R_LIMIT, RFit, as_good, duration, in_r, loss, timed
 from benchmarks.same_call import Row, r_fit
 from pyclustrd import CDPCA, FactorialKMeans, ReducedKMeans, datasets
-from pyclustrd.arrays import Floats
+from pyclustrd.core.arrays import Floats
 
 ESTIMATORS: dict[str, Any] = {"RKM": ReducedKMeans, "FKM": FactorialKMeans, "CDPCA": CDPCA}
 _R_DEFAULT_STARTS = {"RKM": 100, "FKM": 100, "CDPCA": 30}

@@ -14,8 +14,8 @@ from sklearn.metrics import adjusted_rand_score
 import pyclustrd
 from benchmarks import data as tables
 from benchmarks.measure import as_good, duration, in_r, loss, run, timed
-from pyclustrd.arrays import Floats
-from pyclustrd.resources import FIXTURES
+from pyclustrd.core.arrays import Floats
+from pyclustrd.core.resources import FIXTURES
 
 Row = dict[str, Any]
 _WARM_CLUSPCA = (

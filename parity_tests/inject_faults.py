@@ -20,14 +20,22 @@ SUITE = ["parity_tests", "--ignore=parity_tests/drawn", "--ignore=parity_tests/t
 # What is wrong: the file, the text that is there, and what takes its place.
 FAULTS = {
     "cluspca scales by n, not n - 1": (
-        "rstyle/subspace.py",
+        "methods/subspace/function.py",
         "table.scaled(center, scale)",
         "table.scaled(center, scale, ddof=0)",
     ),
-    "CDpca scales by n - 1, not n": ("rstyle/disjoint.py", "ddof=0", "ddof=1"),
-    "CDpca's variances divide by n": ("rstyle/disjoint.py", "var(axis=0, ddof=1)", "var(axis=0)"),
-    "components sorted by rising variance": ("rstyle/disjoint.py", "argsort(-shares", "argsort(shares"),
-    "clusters not numbered by size": ("rstyle/subspace.py", "by_size(labels, keep_ties=True)", "labels"),
+    "CDpca scales by n - 1, not n": ("methods/disjoint/function.py", "ddof=0", "ddof=1"),
+    "CDpca's variances divide by n": ("methods/disjoint/function.py", "var(axis=0, ddof=1)", "var(axis=0)"),
+    "components sorted by rising variance": (
+        "methods/disjoint/function.py",
+        "argsort(-shares",
+        "argsort(shares",
+    ),
+    "clusters not numbered by size": (
+        "methods/subspace/function.py",
+        "by_size(labels, keep_ties=True)",
+        "labels",
+    ),
     "a draw skipped before the seeds": (
         "solvers/subspace_starts.py",
         "stream.draw_seeds(n_starts)",

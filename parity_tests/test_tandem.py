@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from pyclustrd import RRandom, datasets, kmeans, prcomp
+from pyclustrd.methods.tandem.function import tandem
 from pyclustrd.parity import Case
-from pyclustrd.rstyle.tandem import tandem
 from pyclustrd.solvers.hierarchy import LINKAGES
 
 ECONOMIES = datasets.economies()

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from pyclustrd import datasets
+from pyclustrd.core.resources import FIXTURES
 from pyclustrd.parity.thesis_cases import RECORDINGS, recording_of, thesis_cases
-from pyclustrd.resources import FIXTURES
 
 CASES = {case.name: case for case in thesis_cases()}
 

@@ -5,8 +5,8 @@ import subprocess
 import numpy as np
 import pandas as pd
 
+from pyclustrd.core.resources import R_SCRIPTS
 from pyclustrd.parity.session import r_environment
-from pyclustrd.resources import R_SCRIPTS
 from pyclustrd.thesis import published
 from pyclustrd.thesis.analyses import analyse
 

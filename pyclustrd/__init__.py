@@ -9,40 +9,40 @@ if TYPE_CHECKING:
     from pyclustrd import datasets as datasets
     from pyclustrd import parity as parity
     from pyclustrd import plots as plots
-    from pyclustrd.estimators.disjoint import CDPCA as CDPCA
-    from pyclustrd.estimators.hierarchical import TandemHierarchical as TandemHierarchical
-    from pyclustrd.estimators.subspace import FactorialKMeans as FactorialKMeans
-    from pyclustrd.estimators.subspace import ReducedKMeans as ReducedKMeans
-    from pyclustrd.estimators.tandem import TandemKMeans as TandemKMeans
+    from pyclustrd.methods.bootclus import global_bootclus as global_bootclus
+    from pyclustrd.methods.bootclus import local_bootclus as local_bootclus
+    from pyclustrd.methods.disjoint.estimator import CDPCA as CDPCA
+    from pyclustrd.methods.disjoint.function import CDpca as CDpca
+    from pyclustrd.methods.kmeans import kmeans as kmeans
+    from pyclustrd.methods.prcomp import prcomp as prcomp
+    from pyclustrd.methods.subspace.estimator import FactorialKMeans as FactorialKMeans
+    from pyclustrd.methods.subspace.estimator import ReducedKMeans as ReducedKMeans
+    from pyclustrd.methods.subspace.function import cluspca as cluspca
+    from pyclustrd.methods.tandem.estimator import TandemKMeans as TandemKMeans
+    from pyclustrd.methods.tandem.hierarchical import TandemHierarchical as TandemHierarchical
+    from pyclustrd.methods.tuneclus import tuneclus as tuneclus
+    from pyclustrd.methods.unported import clusmca as clusmca
+    from pyclustrd.methods.unported import cluspcamix as cluspcamix
     from pyclustrd.rbase.random import RRandom as RRandom
-    from pyclustrd.rstyle.bootstrap import global_bootclus as global_bootclus
-    from pyclustrd.rstyle.bootstrap import local_bootclus as local_bootclus
-    from pyclustrd.rstyle.disjoint import CDpca as CDpca
-    from pyclustrd.rstyle.partition import kmeans as kmeans
-    from pyclustrd.rstyle.pca import prcomp as prcomp
-    from pyclustrd.rstyle.subspace import cluspca as cluspca
-    from pyclustrd.rstyle.tuning import tuneclus as tuneclus
-    from pyclustrd.rstyle.unported import clusmca as clusmca
-    from pyclustrd.rstyle.unported import cluspcamix as cluspcamix
 
 # Names load on first use, so that `--help` and the pytest plugin import no NumPy.
 _SUBMODULES = ("datasets", "parity", "plots")
 _HOMES = {
-    "CDPCA": "estimators.disjoint",
-    "FactorialKMeans": "estimators.subspace",
-    "ReducedKMeans": "estimators.subspace",
-    "TandemHierarchical": "estimators.hierarchical",
-    "TandemKMeans": "estimators.tandem",
+    "CDPCA": "methods.disjoint.estimator",
+    "FactorialKMeans": "methods.subspace.estimator",
+    "ReducedKMeans": "methods.subspace.estimator",
+    "TandemHierarchical": "methods.tandem.hierarchical",
+    "TandemKMeans": "methods.tandem.estimator",
     "RRandom": "rbase.random",
-    "CDpca": "rstyle.disjoint",
-    "clusmca": "rstyle.unported",
-    "cluspca": "rstyle.subspace",
-    "cluspcamix": "rstyle.unported",
-    "global_bootclus": "rstyle.bootstrap",
-    "kmeans": "rstyle.partition",
-    "local_bootclus": "rstyle.bootstrap",
-    "prcomp": "rstyle.pca",
-    "tuneclus": "rstyle.tuning",
+    "CDpca": "methods.disjoint.function",
+    "clusmca": "methods.unported",
+    "cluspca": "methods.subspace.function",
+    "cluspcamix": "methods.unported",
+    "global_bootclus": "methods.bootclus",
+    "kmeans": "methods.kmeans",
+    "local_bootclus": "methods.bootclus",
+    "prcomp": "methods.prcomp",
+    "tuneclus": "methods.tuneclus",
 }
 
 

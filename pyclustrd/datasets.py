@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from pyclustrd.resources import FIXTURES
+from pyclustrd.core.resources import FIXTURES
 
 if TYPE_CHECKING:
     from pyclustrd.rbase.random import RRandom

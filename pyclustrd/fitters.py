@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeAlias
 
-from pyclustrd.inputs import Data, check_count
+from pyclustrd.core.inputs import Data, check_count
+from pyclustrd.core.solution import Solution
 from pyclustrd.rbase.random import RRandom
-from pyclustrd.solution import Solution
 
 # (data, clusters, dimensions or None for the default, seed) -> an R-named result or a fitted estimator
 Fitter: TypeAlias = Callable[[Data, int, int | None, int | RRandom], Any]

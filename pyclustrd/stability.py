@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pyclustrd import parallel
-from pyclustrd.arrays import Ints
+from pyclustrd.core import parallel
+from pyclustrd.core.arrays import Ints
+from pyclustrd.core.inputs import Data, check_count, check_data
+from pyclustrd.core.solution import Solution
+from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitters import Fitter, check_range, solution_of
-from pyclustrd.inputs import Data, check_count, check_data
 from pyclustrd.rbase.random import RRandom, as_stream
-from pyclustrd.solution import Solution
 from pyclustrd.solvers.validity import adjusted_rand, best_jaccard, concordance, crosstab
-from pyclustrd.summary import Summarised, Summary
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -69,8 +69,8 @@ class Model:
         """These options, checked, and with a seed for the record to keep."""
         from secrets import randbelow
 
-        from pyclustrd.inputs import check_choice, check_count
-        from pyclustrd.rstyle.unported import refuse_unported
+        from pyclustrd.core.inputs import check_choice, check_count
+        from pyclustrd.methods.unported import refuse_unported
 
         refuse_unported(self.method)
         method = check_choice("--method", self.method, list(_ESTIMATORS))
@@ -87,7 +87,7 @@ class Model:
     def fitter(self, n_jobs: int | None, **more: Any) -> "Fitter":
         """`more` are further parameters of the estimator."""
         if self.like_r:
-            from pyclustrd.rstyle.methods import method_fitter
+            from pyclustrd.methods.by_name import method_fitter
 
             starts = self.starts or _STARTS_IN_R[self.method]
             options = _given(alpha=self.alpha, rotation=self.rotation)

@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from pyclustrd.cli.output import write_csv
+from pyclustrd.core.solution import Solution
 from pyclustrd.fitters import solution_of
 from pyclustrd.selection import TuneClusResult
-from pyclustrd.solution import Solution
 from pyclustrd.stability import GlobalBootResult, LocalBootResult
 from pyclustrd.tables import Table
 

@@ -55,7 +55,7 @@ class Call:
 
     @property
     def function(self) -> str:
-        from pyclustrd.inputs import check_choice
+        from pyclustrd.core.inputs import check_choice
 
         method = check_choice("--method", self.method or "rkm", ("rkm", "fkm", "cdpca"))
         return "CDpca" if method == "cdpca" else "cluspca"

@@ -42,8 +42,8 @@ class Fit:
 
     def run(self, table: "Table", model: Model, n_jobs: int | None) -> "Outcome":
         from pyclustrd.cli import outcome
-        from pyclustrd.components import USUAL_SHARE
-        from pyclustrd.inputs import check_data
+        from pyclustrd.core.inputs import check_data
+        from pyclustrd.methods.tandem.importance import USUAL_SHARE
 
         if self.similarity is not None and (model.method != "hierarchical" or self.clusters is not None):
             raise ValueError("--similarity needs --method hierarchical, and takes the place of -k")

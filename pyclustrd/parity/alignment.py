@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from pyclustrd.arrays import Floats, Ints
+from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.parity.checks import Check, some
 
 

@@ -18,8 +18,8 @@ import pandas as pd
 from rpy2 import rinterface as r
 from rpy2.rinterface_lib import callbacks, embedded
 
+from pyclustrd.core.resources import R_SCRIPTS
 from pyclustrd.parity.values import decode, encode
-from pyclustrd.resources import R_SCRIPTS
 
 
 def to_r(value: Any) -> Any:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyclustrd.inputs import check_data
+from pyclustrd.core.inputs import check_data
 from pyclustrd.parity.checks import STRICT, Comparison, Tolerances
 from pyclustrd.parity.session import WRAPPERS, RResult, shared_session
 from pyclustrd.parity.values import Fields, fields_of

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyclustrd.arrays import Floats, Ints
-from pyclustrd.inputs import check_number
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.inputs import check_number
 from pyclustrd.parity.values import Fields
 
 # Results that agree this closely differ only in the order of their floating-point operations.

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 
 from pyclustrd import __version__
+from pyclustrd.core.resources import R_SCRIPTS
 from pyclustrd.parity.session import PROVED_VERSIONS, shared_session, unproved
-from pyclustrd.resources import R_SCRIPTS
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba", "scikit-learn")
 

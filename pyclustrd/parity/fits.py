@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import pyclustrd
-from pyclustrd.arrays import Floats
+from pyclustrd.core.arrays import Floats
 from pyclustrd.parity import alignment, scoring
 from pyclustrd.parity.cases import Case, Function
 from pyclustrd.parity.checks import Check, Comparison, Tolerances, close, equal

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import subspace_angles
 
-from pyclustrd.arrays import Floats, Ints
+from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.parity import alignment
 from pyclustrd.parity.checks import Check, Comparison, Tolerances, View, close, equal, some, unlisted
 from pyclustrd.parity.values import Fields

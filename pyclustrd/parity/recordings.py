@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyclustrd.files import atomic
+from pyclustrd.core.files import atomic
 from pyclustrd.parity.cases import Case
 from pyclustrd.parity.session import RResult
 from pyclustrd.parity.values import Fields, decode, diffable, encode

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.linalg import orth
 from scipy.spatial.distance import cdist
 
-from pyclustrd.arrays import Floats, Ints
+from pyclustrd.core.arrays import Floats, Ints
 
 
 def standardise(values: Floats, center: bool = True, scale: bool = True, ddof: int = 1) -> Floats:

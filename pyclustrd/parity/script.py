@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyclustrd.core.resources import R_SCRIPTS
 from pyclustrd.parity.cases import Case
 from pyclustrd.parity.values import decode, encode
-from pyclustrd.resources import R_SCRIPTS
 
 
 def r_script(case: Case) -> str:

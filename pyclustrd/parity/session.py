@@ -21,8 +21,8 @@ from queue import Empty, SimpleQueue
 from threading import RLock, Thread
 from typing import Any
 
+from pyclustrd.core.resources import R_SCRIPTS
 from pyclustrd.parity.values import decode, encode
-from pyclustrd.resources import R_SCRIPTS
 
 WRAPPERS = R_SCRIPTS / "wrappers"
 PROVED_VERSIONS = {"clustrd": "1.4.0", "biplotbootGUI": "1.3", "matlib": "1.0.1"}

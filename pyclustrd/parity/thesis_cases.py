@@ -5,9 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 
 from pyclustrd import datasets
+from pyclustrd.core.resources import FIXTURES
 from pyclustrd.parity import analyses
 from pyclustrd.parity.cases import Case
-from pyclustrd.resources import FIXTURES
 
 RECORDINGS = FIXTURES / "recordings" / "thesis"
 

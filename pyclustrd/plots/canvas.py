@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
-from pyclustrd.solution import Solution
+from pyclustrd.core.solution import Solution
 
 # A name such as $x$ is neither mathtext nor TeX.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from pyclustrd.inputs import check_number
+from pyclustrd.core.inputs import check_number
 from pyclustrd.plots import heatmap, palette
 from pyclustrd.plots.canvas import axes, counted, field_of, name_ticks, title
 

@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.text import Annotation
 from matplotlib.transforms import IdentityTransform
 
-from pyclustrd.arrays import Floats
+from pyclustrd.core.arrays import Floats
 from pyclustrd.plots.canvas import LITERAL, shorten
 from pyclustrd.plots.palette import GREY
 

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pyclustrd.arrays import Floats
-from pyclustrd.inputs import check_count
+from pyclustrd.core.arrays import Floats
+from pyclustrd.core.inputs import check_count
+from pyclustrd.core.solution import Solution
 from pyclustrd.plots import palette
 from pyclustrd.plots.canvas import LITERAL, axes, counted, name_ticks, shorten, solution_of, title
 from pyclustrd.plots.labelling import Labeller
-from pyclustrd.solution import Solution
 
 NAMED_BY_DEFAULT, MOST_NAMES, MOST_ARROWS = 100, 500, 20
 _MOST_VECTOR_MARKERS, _MOST_LAYERED_CLUSTERS = 5_000, 40

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from pyclustrd.arrays import Ints
-from pyclustrd.inputs import check_count
+from pyclustrd.core.arrays import Ints
+from pyclustrd.core.inputs import check_count
 from pyclustrd.plots import palette
 from pyclustrd.plots.canvas import MOST_TICKS, axes, counted, field_of, name_ticks, solution_of, title
 

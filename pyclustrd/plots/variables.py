@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from pyclustrd.inputs import check_choice
+from pyclustrd.core.inputs import check_choice
 from pyclustrd.plots import heatmap, palette
 from pyclustrd.plots.canvas import axes, name_ticks, solution_of, title
 

@@ -6,8 +6,8 @@ and compile to vector instructions.
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import index, kernel, step
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.jit import index, kernel, step
 
 BLOCK = 64  # points whose distances are computed together
 

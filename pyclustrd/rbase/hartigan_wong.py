@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import any_int, index, routine, step
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.jit import any_int, index, routine, step
 from pyclustrd.rbase.clusters import (
     BLOCK,
     as_axes,

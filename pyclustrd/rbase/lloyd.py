@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import kernel
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.jit import kernel
 
 
 @kernel

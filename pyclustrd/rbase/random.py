@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints
+from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.rbase import twister
 from pyclustrd.rbase.weighted import weighted_choice
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyclustrd.arrays import Floats
+from pyclustrd.core.arrays import Floats
 
 
 def varimax(loadings: Floats) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyclustrd.arrays import Floats
+from pyclustrd.core.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ A state is 625 unsigned 32-bit words, laid out as in R's `.Random.seed`: the pos
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints, Words
-from pyclustrd.jit import kernel, step
+from pyclustrd.core.arrays import Floats, Ints, Words
+from pyclustrd.core.jit import kernel, step
 
 STATE_SIZE = 625
 

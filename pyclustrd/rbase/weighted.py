@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints, Words
+from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.rbase.twister import fill_indices, fill_uniforms
 
 _ALIAS_FROM = 200  # with more likely items than this, R uses the alias method

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 
-from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import any_int, routine, step
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.jit import any_int, routine, step
 from pyclustrd.rbase.clusters import squared_distance, two_nearest, update_means, within_ss
 from pyclustrd.rbase.hartigan_wong import EMPTY_CLUSTER, SIZE, TOO_MANY_CLUSTERS, Workspace, transfer_points
 from pyclustrd.solvers.partition import Partition, place_centroids

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints
+from pyclustrd.core.arrays import Floats, Ints
 
 
 def by_size(labels: Ints, keep_ties: bool = False) -> Ints:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import any_int, step
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.jit import any_int, step
 from pyclustrd.solvers.linalg import EigenSpace, dot, eigen_space, leading_eigenpairs
 from pyclustrd.solvers.partition import Partition
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import any_bool, routine, step
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.jit import any_bool, routine, step
 from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.solvers.assignment import Assignment, assign_to_nearest

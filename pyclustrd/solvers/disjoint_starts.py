@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyclustrd import parallel
-from pyclustrd.arrays import Floats, Ints
+from pyclustrd.core import parallel
+from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.rbase.clusters import as_axes, nearest
 from pyclustrd.rbase.hartigan_wong import EMPTY_CLUSTER, hartigan_wong
 from pyclustrd.rbase.random import RRandom

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
 
-from pyclustrd.arrays import Floats, Ints
+from pyclustrd.core.arrays import Floats, Ints
 
 LINKAGES = ("single", "complete", "average", "centroid", "ward")
 # SciPy holds two copies of the n (n - 1) / 2 distances: 3.2 GB at this size.

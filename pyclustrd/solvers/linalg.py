@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import routine, step
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.jit import routine, step
 
 _EPSILON = 2.0**-52
 _ROWS_AT_ONCE = 512  # keeps a stretch of the scores in the fastest cache

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import step
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.jit import step
 from pyclustrd.solvers.linalg import dot
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyclustrd.arrays import Floats
+from pyclustrd.core.arrays import Floats
 
 
 def principal_axes(scaled: Floats) -> tuple[Floats, Floats]:

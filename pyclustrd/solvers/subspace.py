@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyclustrd.arrays import Floats
-from pyclustrd.jit import any_int, routine, step
+from pyclustrd.core.arrays import Floats
+from pyclustrd.core.jit import any_int, routine, step
 from pyclustrd.rbase.clusters import within_ss
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.solvers.assignment import assign_by_kmeans, assign_to_nearest

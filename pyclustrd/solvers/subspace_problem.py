@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints, count_distinct
+from pyclustrd.core.arrays import Floats, Ints, count_distinct
 from pyclustrd.rbase.clusters import as_axes, cluster_means
 from pyclustrd.solvers.subspace import REDUCED, Model
 

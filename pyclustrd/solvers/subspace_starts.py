@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from pyclustrd import parallel
-from pyclustrd.arrays import Floats, Ints, Words
-from pyclustrd.jit import any_int, routine
+from pyclustrd.core import parallel
+from pyclustrd.core.arrays import Floats, Ints, Words
+from pyclustrd.core.jit import any_int, routine
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import fill_uniforms, seed_state, uniform
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise, project

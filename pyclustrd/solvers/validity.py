@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from pyclustrd import parallel
-from pyclustrd.arrays import Floats, Ints
-from pyclustrd.jit import kernel
+from pyclustrd.core import parallel
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.jit import kernel
 from pyclustrd.rbase.clusters import cluster_means
 
 _BLOCK = 256  # rows whose running sums stay in the processor's cache

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from pyclustrd.inputs import check_choice
+from pyclustrd.core.inputs import check_choice
 from pyclustrd.tables import delimited, footer
 from pyclustrd.tables.roles import Table, assign_roles
 

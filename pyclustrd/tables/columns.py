@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyclustrd.arrays import Floats
+from pyclustrd.core.arrays import Floats
 from pyclustrd.tables import numbers
 
 _LOGICAL = {"true": 1.0, "false": 0.0}

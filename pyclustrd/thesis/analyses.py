@@ -7,15 +7,15 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from pyclustrd import datasets
-from pyclustrd.arrays import Ints
-from pyclustrd.inputs import check_data
+from pyclustrd.core.arrays import Ints
+from pyclustrd.core.inputs import check_data
+from pyclustrd.core.solution import Solution, build
+from pyclustrd.methods.disjoint.function import CDpca
+from pyclustrd.methods.kmeans import kmeans
+from pyclustrd.methods.prcomp import prcomp
+from pyclustrd.methods.subspace.function import cluspca
+from pyclustrd.methods.tandem.function import tandem
 from pyclustrd.rbase.clusters import cluster_means
-from pyclustrd.rstyle.disjoint import CDpca
-from pyclustrd.rstyle.partition import kmeans
-from pyclustrd.rstyle.pca import prcomp
-from pyclustrd.rstyle.subspace import cluspca
-from pyclustrd.rstyle.tandem import tandem
-from pyclustrd.solution import Solution, build
 from pyclustrd.solvers.canonical import by_size
 from pyclustrd.thesis import published
 

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from pyclustrd import datasets, plots
-from pyclustrd.inputs import check_data
+from pyclustrd.core.inputs import check_data
+from pyclustrd.core.solution import Solution, build
 from pyclustrd.plots.canvas import title
 from pyclustrd.plots.maps import map_size
-from pyclustrd.solution import Solution, build
 from pyclustrd.thesis.analyses import Analyses, true_classes
 
 _SMALL = (5.6, 4.0)

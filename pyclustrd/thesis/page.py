@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from pyclustrd import datasets, pages
-from pyclustrd.rstyle.pca import prcomp
+from pyclustrd.methods.prcomp import prcomp
 from pyclustrd.thesis import figures, published
 from pyclustrd.thesis.analyses import OTHER_SEEDS, SEED, Analyses
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pyclustrd.resources import FIXTURES
+from pyclustrd.core.resources import FIXTURES
 
 # Table 7b came from this clustrd, which drew its starts differently, and had this criterion there.
 OLD_CLUSTRD, OLD_CRITERION = "1.3.7-2", 4.07983

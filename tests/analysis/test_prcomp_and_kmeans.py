@@ -4,7 +4,7 @@ import pytest
 from sklearn.cluster import KMeans
 
 from pyclustrd import RRandom, kmeans, prcomp
-from pyclustrd.rstyle.tandem import tandem
+from pyclustrd.methods.tandem.function import tandem
 
 
 def test_eigenvalues_and_the_80_percent_rule_match_the_thesis(economies):

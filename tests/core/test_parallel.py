@@ -8,7 +8,8 @@ import pytest
 from distributed import Client, LocalCluster
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from pyclustrd import CDpca, FactorialKMeans, cluspca, datasets, global_bootclus, parallel, tuneclus
+from pyclustrd import CDpca, FactorialKMeans, cluspca, datasets, global_bootclus, tuneclus
+from pyclustrd.core import parallel
 
 ECONOMIES = datasets.economies()
 

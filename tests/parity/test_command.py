@@ -9,10 +9,10 @@ import pytest
 
 from pyclustrd import datasets
 from pyclustrd.cli import main
+from pyclustrd.core.resources import FIXTURES
 from pyclustrd.parity.report.page import as_html
 from pyclustrd.parity.saved import check_saved, read_saved
 from pyclustrd.parity.session import shared_session
-from pyclustrd.resources import FIXTURES
 
 WORKSPACE = str(FIXTURES / "saved" / "workspace.rda")
 

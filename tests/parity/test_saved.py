@@ -3,9 +3,9 @@
 import pytest
 
 from pyclustrd import cluspca, datasets
+from pyclustrd.core.resources import FIXTURES
 from pyclustrd.parity import Verdict, assert_parity
 from pyclustrd.parity.saved import check_saved, read_saved
-from pyclustrd.resources import FIXTURES
 
 RKM, WORKSPACE = FIXTURES / "saved" / "rkm.rds", FIXTURES / "saved" / "workspace.rda"
 AGREED = (Verdict.IDENTICAL, Verdict.SAME)

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyclustrd.resources import FIXTURES
+from pyclustrd.core.resources import FIXTURES
 from pyclustrd.tables import numbers, read_table
 
 CLEAN = (FIXTURES / "thesis" / "economies.csv").read_text("utf-8")

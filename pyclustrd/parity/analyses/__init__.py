@@ -4,9 +4,9 @@ from typing import Any
 
 import pyclustrd
 from pyclustrd import datasets
+from pyclustrd.methods.tandem.function import tandem as tandem_analysis
 from pyclustrd.parity.analyses import bootstraps, tandem, tuning
 from pyclustrd.parity.cases import Case, Function
-from pyclustrd.rstyle.tandem import tandem as tandem_analysis
 
 
 def _ported(name: str, compare: Any) -> Function:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pyclustrd.arrays import Ints
+from pyclustrd.core.arrays import Ints
 from pyclustrd.parity import alignment
 from pyclustrd.parity.cases import Case
 from pyclustrd.parity.checks import Check, Comparison, Tolerances, close, equal, unlisted

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import pyclustrd
-from pyclustrd.arrays import Floats
+from pyclustrd.core.arrays import Floats
 from pyclustrd.parity import alignment
 from pyclustrd.parity.cases import Case
 from pyclustrd.parity.checks import Comparison, Tolerances, close, equal, unlisted

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from pyclustrd.arrays import Floats, Ints
+from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.parity import alignment, scoring
 from pyclustrd.parity.analyses.bootstraps import by_fit, reference_labels, same_partitions
 from pyclustrd.parity.analyses.tuning import best_labels

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pyclustrd.arrays import Floats, Ints
+from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.parity import scoring, ties
 from pyclustrd.parity.pairing import matrix
 from pyclustrd.parity.verdicts import Outcome

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import subspace_angles
 
-from pyclustrd.arrays import Floats, Ints
+from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.parity import scoring
 from pyclustrd.parity.pairing import matrix
 from pyclustrd.parity.register.dispute import Dispute

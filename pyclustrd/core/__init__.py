@@ -1,0 +1,1 @@
+"""What every method shares: checked input, the solution and its summary, parallel work and compiling."""

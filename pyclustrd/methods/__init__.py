@@ -1,0 +1,1 @@
+"""The methods, each with its R-named function and its estimator."""

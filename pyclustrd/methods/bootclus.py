@@ -1,0 +1,62 @@
+"""clustrd's `global_bootclus` and `local_bootclus`."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from pyclustrd.core.inputs import check_count
+from pyclustrd.methods.by_name import method_fitter
+from pyclustrd.rbase.random import RRandom
+from pyclustrd.stability import GlobalBootResult, LocalBootResult, global_stability, local_stability
+
+
+def global_bootclus(
+    data: Any,
+    nclusrange: Any = (3, 4),
+    ndim: Any = None,
+    method: str = "RKM",
+    nboot: int = 10,
+    alpha: float | None = None,
+    alphak: float | None = None,
+    center: bool = True,
+    scale: bool = True,
+    nstart: int = 100,
+    smartStart: Any = None,
+    seed: int | RRandom | None = None,
+) -> GlobalBootResult:
+    """The stability of the whole partition for each number of clusters, as clustrd's `global_bootclus`.
+
+    `method` is "RKM", "FKM", "CDPCA" or "tandem". Left out, `ndim` is one less than each number of clusters.
+    As in R, only the first of several `ndim` is used, and `alphak` and `smartStart` are not.
+    """
+    fitter = method_fitter(method, center, scale, nstart, alpha=alpha)
+    if np.size(ndim) > 1:
+        warnings.warn("ndim must be one number: as in R, only the first is used", stacklevel=2)
+    if smartStart is not None:
+        warnings.warn("as in R, smartStart is not used: every resample gets random starts", stacklevel=2)
+    if ndim is not None and np.size(ndim):
+        ndim = check_count("ndim", np.ravel(ndim).tolist()[0])
+    return global_stability(fitter, data, nclusrange, ndim, nboot, seed)
+
+
+def local_bootclus(
+    data: Any,
+    nclus: int,
+    ndim: int | None = None,
+    method: str = "RKM",
+    scale: bool = True,
+    center: bool = True,
+    alpha: float | None = None,
+    nstart: int = 100,
+    nboot: int = 10,
+    alphak: float = 0.5,
+    seed: int | RRandom | None = None,
+) -> LocalBootResult:
+    """The stability of each cluster, as clustrd's `local_bootclus`.
+
+    `method` is "RKM", "FKM", "CDPCA" or "tandem". Left out, `ndim` is `nclus` - 1.
+    As in R, these methods make no use of `alphak`.
+    """
+    fitter = method_fitter(method, center, scale, nstart, alpha=alpha)
+    return local_stability(fitter, data, nclus, ndim, nboot, seed)

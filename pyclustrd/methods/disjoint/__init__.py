@@ -1,0 +1,1 @@
+"""Clustering and disjoint principal component analysis."""

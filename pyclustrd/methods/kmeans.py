@@ -1,0 +1,218 @@
+"""R's `kmeans`."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from dataclasses import dataclass
+from functools import cached_property, partial
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyclustrd.core import parallel
+from pyclustrd.core.arrays import Floats, Ints, Labelled
+from pyclustrd.core.inputs import MAX_STARTS, Data, check_choice, check_cluster_count, check_count, check_data
+from pyclustrd.core.solution import Solution, build
+from pyclustrd.core.summary import Summarised, Summary
+from pyclustrd.rbase.hartigan_wong import (
+    CONVERGED,
+    EMPTY_CLUSTER,
+    TOO_MANY_ITERATIONS,
+    TOO_MANY_QUICK_STEPS,
+    hartigan_wong,
+)
+from pyclustrd.rbase.lloyd import centres_of, lloyd, macqueen
+from pyclustrd.rbase.random import RRandom, as_stream
+from pyclustrd.solvers.validity import within_squares
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_ALGORITHMS = ("Hartigan-Wong", "Lloyd", "Forgy", "MacQueen")
+_MOST_ITERATIONS = 2**31 - 2
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KMeansResult(Summarised):
+    """The fields of R's `kmeans` object; `tot_withinss` is R's `tot.withinss`."""
+
+    cluster: Labelled
+    centers: Labelled
+    totss: float
+    withinss: Floats
+    tot_withinss: float
+    betweenss: float
+    size: Ints
+    iter: int
+    ifault: int
+    seed: int | None
+    data: Data
+
+    @cached_property
+    def solution(self) -> Solution:
+        """The fit with the variables as its axes. It is made on demand, because its loadings are p x p."""
+        values, scaling = self.data.scaled(center=False, scale=False)
+        labels, axes = np.asarray(self.cluster) - 1, np.eye(values.shape[1])
+        return build(
+            "K-means",
+            self.data,
+            values,
+            scaling,
+            labels,
+            axes,
+            self.tot_withinss,
+            "within-cluster SS",
+            first_label=1,
+        )
+
+    def fitted(self, method: str = "centers") -> Labelled:
+        """Each row's centre, or with "classes" its cluster."""
+        if check_choice("method", method, ("centers", "classes")) == "classes":
+            return self.cluster
+        centres = np.asarray(self.centers)[np.asarray(self.cluster) - 1]
+        return self.data.labelled(centres, self.data.rows, self.data.columns)
+
+    def summary(self) -> Summary:
+        names = pd.RangeIndex(1, len(self.size) + 1, name="cluster")
+        return Summary(
+            f"K-means: {len(self.cluster):,} rows in {len(names)} cluster{'s' * (len(names) != 1)}",
+            [
+                f"within-cluster SS = {self.tot_withinss:.7g} (lower is better)",
+                f"between SS / total SS = {max(self.betweenss, 0) / (self.totss or 1):.2%}",
+            ],
+            {
+                "Clusters": pd.DataFrame({"size": self.size, "within SS": self.withinss}, names),
+                "Centres": pd.DataFrame(np.asarray(self.centers), names, self.data.columns).T,
+            },
+        )
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """The map of rows on the first two variables."""
+        from pyclustrd import plots
+
+        return plots.rows(self, ax=ax)
+
+
+class _Run(NamedTuple):
+    total: float
+    labels: Ints
+    centres: Floats
+    within: Floats
+    iterations: int
+    fault: int
+
+
+_TOTAL = attrgetter("total")
+
+
+def kmeans(
+    x: Any,
+    centers: Any,
+    iter_max: int = 10,
+    nstart: int = 1,
+    algorithm: str = "Hartigan-Wong",
+    seed: int | RRandom | None = None,
+) -> KMeansResult:
+    """K-means, as R's `kmeans` after `set.seed(seed)`. The data are not scaled.
+
+    `centers` is a number of clusters, or a table of starting centres, which needs no `nstart` or `seed`.
+    """
+    data = check_data(_as_table(x), min_rows=1)
+    points, _ = data.scaled(center=False, scale=False)
+    iter_max = check_count("iter_max", iter_max, high=_MOST_ITERATIONS)
+    nstart = check_count("nstart", nstart, high=MAX_STARTS)
+    algorithm, stream = check_choice("algorithm", algorithm, _ALGORITHMS), as_stream(seed)
+    if np.size(centers) == 1:
+        count = check_cluster_count("centers", np.asarray(centers).item(), points)
+        starts = _draw_starts(points, count, nstart, stream)
+    else:
+        starts = [_check_centres(centers, data)]
+
+    batches = [starts[piece] for piece in parallel.batches(len(starts), 5 * points.size * len(starts[0]))]
+    best = min(
+        parallel.run(partial(_best_of, points, iter_max, algorithm), batches, progress="Starts"), key=_TOTAL
+    )
+    sizes = np.bincount(best.labels, minlength=len(best.centres))
+    if best.fault == TOO_MANY_ITERATIONS:
+        warnings.warn(f"k-means did not converge in {iter_max} iteration(s): raise iter_max", stacklevel=2)
+    if best.fault == TOO_MANY_QUICK_STEPS:
+        warnings.warn("k-means stopped at R's limit on quick-transfer steps", stacklevel=2)
+    if not sizes.all():
+        warnings.warn("empty cluster: try a better set of initial centers", stacklevel=2)
+    total = float(len(points) * points.var(axis=0).sum())
+    return KMeansResult(
+        cluster=data.labelled(best.labels + 1, data.rows, "cluster"),
+        centers=data.labelled(best.centres, pd.RangeIndex(1, len(sizes) + 1, name="cluster"), data.columns),
+        totss=total,
+        withinss=best.within,
+        tot_withinss=best.total,
+        betweenss=total - best.total,
+        size=sizes,
+        iter=best.iterations,
+        ifault=best.fault,
+        seed=None if stream is seed else stream.seed,
+        data=data,
+    )
+
+
+def _as_table(x: Any) -> Any:
+    """A vector is one column, as in R's `as.matrix`."""
+    if isinstance(x, pd.Series):
+        return x.to_frame()
+    return np.asanyarray(x)[:, None] if np.ndim(x) == 1 else x
+
+
+def _distinct(points: Floats) -> Floats:
+    """R's `unique`: the first of each set of equal rows, in order."""
+    rows = np.ascontiguousarray(points + 0.0).view(
+        f"V{8 * points.shape[1]}"
+    )  # adding zero turns -0.0 into 0.0
+    return points[np.sort(np.unique(rows.ravel(), return_index=True)[1])]
+
+
+def _draw_starts(points: Floats, count: int, nstart: int, stream: RRandom) -> list[Floats]:
+    """A single start is drawn from all rows, and again from the distinct rows if it repeats one."""
+    if nstart == 1:
+        start = points[stream.sample(len(points), count) - 1]
+        if len(_distinct(start)) == count:
+            return [start]
+    candidates = _distinct(points)
+    return [candidates[stream.sample(len(candidates), count) - 1] for _ in range(nstart)]
+
+
+def _check_centres(centers: Any, data: Data) -> Floats:
+    try:
+        centres = np.ascontiguousarray(check_data(_as_table(centers), min_rows=1).values)
+    except ValueError as error:
+        raise ValueError(f"centers: {error}") from None
+    if centres.shape[1] != data.values.shape[1]:
+        raise ValueError(f"centers must have the {data.values.shape[1]} columns of x, not {centres.shape[1]}")
+    if len(_distinct(centres)) < len(centres):
+        raise ValueError("the rows of centers must be distinct")
+    check_count("centers", len(centres), high=len(data.values), of="rows")
+    return centres
+
+
+def _best_of(points: Floats, iter_max: int, algorithm: str, starts: list[Floats]) -> _Run:
+    return min((_descend(points, iter_max, algorithm, start) for start in starts), key=_TOTAL)
+
+
+def _descend(points: Floats, iter_max: int, algorithm: str, start: Floats) -> _Run:
+    # Hartigan-Wong needs from 2 to n - 1 clusters, and outside that range there is nothing to transfer.
+    if algorithm == "Hartigan-Wong" and 1 < len(start) < len(points):
+        labels, iterations, fault = hartigan_wong(points, start.copy(), iter_max)
+        if fault == EMPTY_CLUSTER:
+            raise ValueError(
+                "a starting centre is nearest to no row, so its cluster is empty: give other centers"
+            )
+    else:
+        steps = lloyd if algorithm in ("Lloyd", "Forgy") and len(start) > 1 else macqueen
+        labels, iterations = steps(points, start, iter_max)
+        fault = TOO_MANY_ITERATIONS if iterations > iter_max else CONVERGED
+    centres, _ = centres_of(points, labels, len(start))
+    within = within_squares(points, labels, centres)
+    # An exact sum ignores label order, so the first start to reach the best partition wins, as in R.
+    return _Run(math.fsum(within), labels, centres, within, int(iterations), int(fault))

@@ -1,0 +1,1 @@
+"""Reduced and factorial k-means."""

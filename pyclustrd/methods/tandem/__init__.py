@@ -1,0 +1,1 @@
+"""Tandem analysis: principal components first, then a clustering of their scores."""

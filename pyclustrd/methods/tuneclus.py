@@ -1,0 +1,41 @@
+"""clustrd's `tuneclus`."""
+
+from typing import Any
+
+from pyclustrd.core.inputs import check_data
+from pyclustrd.methods.by_name import method_fitter
+from pyclustrd.rbase.random import RRandom
+from pyclustrd.selection import TuneClusResult, tune
+
+
+def tuneclus(
+    data: Any,
+    nclusrange: Any = (3, 4),
+    ndimrange: Any = (2, 3),
+    method: str = "RKM",
+    criterion: str = "asw",
+    dst: str = "full",
+    alpha: float | None = None,
+    alphak: float | None = None,
+    center: bool = True,
+    scale: bool = True,
+    rotation: str = "none",
+    nstart: int = 100,
+    smartStart: Any = None,
+    seed: int | RRandom | None = None,
+) -> TuneClusResult:
+    """Choose the numbers of clusters and dimensions, as clustrd's `tuneclus`.
+
+    `method` is "RKM", "FKM", "CDPCA" or "tandem". `criterion` is "asw" (average silhouette width), "ch"
+    (Calinski-Harabasz) or "crit" (the method's own), and `dst` measures the first two in the "full" or the
+    "low" space. `seed=5` is R's `seed = 5`, and `seed=RRandom(5)` is `set.seed(5)` before the call.
+    As in R, these methods make no use of `alphak`.
+    """
+    fitter = method_fitter(
+        method, center, scale, nstart, alpha=alpha, rotation=rotation, smartStart=smartStart
+    )
+    table = check_data(data)
+    result = tune(fitter, table, nclusrange, ndimrange, criterion, dst, seed)
+    if isinstance(seed, RRandom):  # R fits the best cell again, and the rest of a script draws after that
+        fitter(table, result.nclusbest, result.ndimbest, seed)
+    return result

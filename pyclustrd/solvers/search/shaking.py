@@ -1,0 +1,93 @@
+"""Random changes to a partition: fresh starts, and the nudges that let a search leave a local optimum."""
+
+from pyclustrd.core.arrays import Floats, Ints, Words
+from pyclustrd.core.jit import step
+from pyclustrd.rbase.clusters import squared_distance, two_nearest, within_ss
+from pyclustrd.rbase.hartigan_wong import SIZE, Workspace
+from pyclustrd.rbase.twister import uniform
+from pyclustrd.solvers.partition import Partition
+
+
+@step
+def below(stream: Words, count: int) -> int:
+    return int(uniform(stream) * count)
+
+
+@step
+def a_few(stream: Words, most: float) -> int:
+    """From 1 to about `most`, with each order of magnitude as likely as the next."""
+    return int((most + 2) ** uniform(stream))
+
+
+@step
+def _weighted_row(stream: Words, weights: Floats) -> int:
+    total = 0.0
+    for row in range(len(weights)):
+        total += weights[row]
+    total *= uniform(stream)
+    for row in range(len(weights)):
+        total -= weights[row]
+        if total < 0:
+            return row
+    return below(stream, len(weights))
+
+
+@step
+def leave_none_empty(stream: Words, labels: Ints, sizes: Ints) -> None:
+    """Give each empty set a random item that another can spare. `sizes` is scratch."""
+    for label in range(len(sizes)):
+        sizes[label] = 0
+    for item in range(len(labels)):
+        sizes[labels[item]] += 1
+    for label in range(len(sizes)):
+        while sizes[label] == 0:
+            item = below(stream, len(labels))
+            if sizes[labels[item]] > 1:
+                sizes[labels[item]] -= 1
+                labels[item], sizes[label] = label, 1
+
+
+@step
+def spread_seeds(stream: Words, axes: Floats, centres: Floats, labels: Ints, space: Workspace) -> None:
+    """k-means++ (Arthur & Vassilvitskii 2007): each centre is a row, drawn by distance from the rest."""
+    distances = space.safe_until
+    for cluster in range(len(centres)):
+        seed = _weighted_row(stream, distances) if cluster else below(stream, len(labels))
+        for axis in range(len(axes)):
+            centres[cluster, axis] = axes[axis, seed]
+        for row in range(len(labels)):
+            distance = squared_distance(axes, row, centres, cluster)
+            if cluster == 0 or distance < distances[row]:
+                labels[row], distances[row] = cluster, distance
+    leave_none_empty(stream, labels, space.counts[SIZE])
+
+
+@step
+def shake_rows(stream: Words, partition: Partition, space: Workspace) -> None:
+    """Relocate a centroid, or move a few rows. The scores and centroids must be those of the labels."""
+    labels, _, _, _, scores, centroids = partition
+    n_rows, n_clusters, kind = len(labels), len(centroids), uniform(stream)
+    if kind < 0.5:
+        for row in range(n_rows):
+            space.safe_until[row] = squared_distance(scores, row, centroids, labels[row])
+        cluster, seed = below(stream, n_clusters), _weighted_row(stream, space.safe_until)
+        for axis in range(len(scores)):
+            centroids[cluster, axis] = scores[axis, seed]
+    two_nearest(scores, centroids, labels, space.seconds, space.distances)
+    if kind >= 0.5:
+        for _ in range(a_few(stream, n_rows / 2)):
+            row = below(stream, n_rows)
+            labels[row] = space.seconds[row] if kind < 0.8 else below(stream, n_clusters)
+    leave_none_empty(stream, labels, space.counts[SIZE])
+
+
+@step
+def assign_through_noise(stream: Words, partition: Partition, space: Workspace, heat: float) -> None:
+    """Blur the scores by `heat` times the clusters' own spread, and give each row its nearest centroid."""
+    labels, _, _, _, scores, centroids = partition
+    reach = heat * (3 * within_ss(scores, labels, centroids) / scores.size) ** 0.5
+    for axis in range(len(scores)):
+        for row in range(len(labels)):
+            scores[axis, row] += reach * (2 * uniform(stream) - 1)
+    two_nearest(scores, centroids, labels, space.seconds, space.distances)
+    leave_none_empty(stream, labels, space.counts[SIZE])
