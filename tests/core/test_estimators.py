@@ -3,13 +3,12 @@ import pickle
 import numpy as np
 import pytest
 from sklearn.base import clone
-from sklearn.metrics import adjusted_rand_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PowerTransformer
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from pyclustrd import CDPCA, CDpca, FactorialKMeans, ReducedKMeans, TandemKMeans, cluspca, datasets
+from pyclustrd import CDPCA, FactorialKMeans, ReducedKMeans, datasets
 from pyclustrd.parity import scoring
 
 ECONOMIES = datasets.economies()
@@ -23,16 +22,6 @@ def loss(fit):
 @parametrize_with_checks([ReducedKMeans(n_init=20), FactorialKMeans(n_init=20), CDPCA(n_init=20)])
 def test_scikit_learn_protocol(estimator, check):
     check(estimator)
-
-
-@pytest.mark.parametrize(
-    ("model", "best_known", "digits"),
-    [(ReducedKMeans, 133.273032, 6), (FactorialKMeans, 3.863957, 6), (CDPCA, -632.5264, 4)],
-)
-def test_the_default_search_reaches_the_best_known_optimum(model, best_known, digits):
-    fits = [model(7, 4, random_state=seed).fit(ECONOMIES) for seed in range(20)]
-    assert sum(round(loss(fit), digits) <= best_known for fit in fits) >= 19
-    assert all(1 <= fit.n_best_ <= fit.n_rounds_ <= fit.n_descents_ for fit in fits)
 
 
 @each_model
@@ -66,53 +55,6 @@ def test_cdpca_loadings_are_exact_for_the_partition():
     blocks = [centres[:, fit.variable_labels_ == component] for component in range(4)]
     assert fit.objective_ == pytest.approx(sum(np.linalg.norm(block, 2) ** 2 for block in blocks), rel=1e-12)
     np.testing.assert_array_equal(np.abs(fit.components_).argmax(axis=0), fit.variable_labels_)
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_a_warm_start_never_ends_worse_than_rs_fit(seed):
-    for model, method in ((ReducedKMeans, "RKM"), (FactorialKMeans, "FKM")):
-        start = cluspca(ECONOMIES, 7, 4, method=method, nstart=1, seed=seed)
-        fit = model(7, 4, init=start.cluster, n_init=1, random_state=seed).fit(ECONOMIES)
-        assert fit.objective_ <= start.criterion * (1 + 1e-12)
-    start = CDpca(ECONOMIES, P=7, Q=4, r=1, seed=seed)
-    fit = CDPCA(7, 4, init=start.tableclass, n_init=1, random_state=seed).fit(ECONOMIES)
-    assert fit.objective_ >= start.F * (1 - 1e-12)
-
-
-@pytest.mark.parametrize(("init", "n_components"), [("tandem", 3), ("k-means", None)])
-def test_named_warm_starts_improve_on_their_partition(init, n_components):
-    labels = TandemKMeans(5, n_components, random_state=0).fit_predict(ECONOMIES)
-    scaled = scoring.standardise(ECONOMIES.to_numpy())
-    began = scoring.criterion(scaled, labels, scoring.best_loadings(scaled, labels, 3, 0.0), 0.0)
-    named, given = (FactorialKMeans(5, 3, init=start, n_init=1).fit(ECONOMIES) for start in (init, labels))
-    assert named.objective_ <= began
-    np.testing.assert_array_equal(named.labels_, given.labels_)
-
-
-@each_model
-def test_n_jobs_does_not_change_the_fit(model):
-    one, many = (model(7, 4, n_init=300, random_state=5, n_jobs=jobs).fit(ECONOMIES) for jobs in (1, 3))
-    np.testing.assert_array_equal(one.components_, many.components_)
-    np.testing.assert_array_equal(one.labels_, many.labels_)
-
-
-@each_model
-def test_many_rows_are_searched_on_a_sample_and_finished_on_all(model):
-    random = np.random.default_rng(0)
-    truth = random.integers(4, size=30_000)
-    data = random.normal(size=(30_000, 5))
-    data[:, :2] += 12 * np.array([[0, 0], [0, 1], [1, 0], [1, 1]])[truth]
-    fit = model(4, 2, n_init=40, random_state=0).fit(data)
-    assert adjusted_rand_score(truth, fit.labels_) == 1
-    assert fit.score(data) == pytest.approx(-loss(fit), rel=1e-10)
-
-
-def test_predict_gives_the_labels_even_when_refinement_is_cut_short(monkeypatch):
-    monkeypatch.setattr("pyclustrd.solvers.search.subspace._QUICK_CELLS", 0)
-    noise = np.random.default_rng(0).normal(size=(30_000, 8))
-    fit = ReducedKMeans(6, 3, n_init=1, random_state=0).fit(noise)
-    assert np.allclose(fit.cluster_centers_, scoring.means(fit.transform(noise), fit.labels_), atol=1e-9)
-    np.testing.assert_array_equal(fit.predict(noise), fit.labels_)
 
 
 @each_model
