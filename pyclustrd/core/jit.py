@@ -1,10 +1,12 @@
 """The one way that loops are compiled: by Numba, on first use, cached, without the GIL or fastmath."""
 
 import gc
+import re
 import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -14,12 +16,8 @@ from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_PACKAGE = Path(__file__).parents[1]
-# Numba checks only a kernel's own file, and so misses an edit to a kernel that it calls. Those all
-# live in these folders: their checksum goes into the name, and with it the cache file, of every kernel.
-_SOURCES = [Path(__file__), *sorted(_PACKAGE.glob("rbase/*.py")), *sorted(_PACKAGE.glob("solvers/**/*.py"))]
-_CHECKSUM = zlib.crc32(b"".join(path.read_bytes() for path in _SOURCES))
-
+_ROOT = Path(__file__).parents[2]
+_IMPORT = re.compile(rb"^from (pyclustrd\.(?:rbase\.|solvers\.|core\.jit)[\w.]*) import", re.MULTILINE)
 
 # An unsigned index spares a hot loop the test for a negative one, which can double its speed.
 index: Callable[[int], int] = cast(Any, np.uint64)
@@ -28,8 +26,19 @@ any_int: Callable[[int], int] = cast(Any, np.int64)
 any_bool: Callable[[bool], bool] = cast(Any, np.bool_)
 
 
+@cache
+def _checksum(module: str) -> int:
+    """Of a module's source, and of all the kernels' modules that it imports from, directly or not."""
+    path = _ROOT.joinpath(*module.split("."))
+    source = (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_bytes()
+    imported = [_checksum(name.decode()) for name in _IMPORT.findall(source)]
+    return zlib.crc32(source + repr(imported).encode())
+
+
 def _compiled(function: Function, **options: Any) -> Function:
-    function.__qualname__ += f"_{_CHECKSUM:08x}"
+    # Numba checks only a kernel's own file, and would miss an edit to one that it calls. So the checksum
+    # goes into the kernel's name, and with it into that of its cache file.
+    function.__qualname__ += f"_{_checksum(function.__module__):08x}"
     compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     if not numba.config.DISABLE_JIT and not options.get("no_cpython_wrapper"):
         with suppress(RuntimeError):  # no writable folder: compile in every process

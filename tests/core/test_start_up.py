@@ -49,14 +49,15 @@ def test_every_public_name_loads():
     assert all(getattr(pyclustrd, name) is not None for name in pyclustrd.__all__)
 
 
-def test_an_edit_to_any_kernel_file_compiles_afresh_with_one_notice(copy):
+def test_an_edit_to_a_file_that_a_kernel_imports_compiles_afresh_with_one_notice(copy):
     def notices():
         return python(f"import sys; sys.stderr.isatty = lambda: True; {DRAW}", copy).stderr.count("compiling")
 
     assert (notices(), notices()) == (1, 0)
-    with (copy / "pyclustrd" / "solvers" / "linalg.py").open("a") as source:
-        source.write("# edited\n")
-    assert notices() == 1
+    for file, expected in (("solvers/linalg.py", 0), ("core/jit.py", 1)):
+        with (copy / "pyclustrd" / file).open("a") as source:
+            source.write("# edited\n")
+        assert notices() == expected
 
 
 def test_it_runs_silently_where_no_cache_can_be_written(copy):
