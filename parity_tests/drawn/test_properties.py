@@ -8,10 +8,10 @@ import pytest
 from hypothesis import assume, given
 
 from pyclustrd.parity import scoring
-from pyclustrd.rbase.clusters import as_axes
 from pyclustrd.solvers import disjoint, subspace
 from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.linalg import copy_vector
+from pyclustrd.solvers.matrix import as_matrix
 from pyclustrd.solvers.partition import forget
 from pyclustrd.solvers.subspace_problem import build_problem
 
@@ -71,7 +71,7 @@ def test_no_step_raises_the_criterion(call):
     problem = build_problem(scaled, n_clusters, n_axes, alpha, str)
     random = np.random.default_rng(call.table.seed)
     labels = random_labels(len(scaled), n_clusters, random)
-    loadings = np.linalg.qr(random.normal(size=(len(problem.model.columns), n_axes)))[0].T
+    loadings = np.linalg.qr(random.normal(size=(problem.model.matrix.shape[1], n_axes)))[0].T
 
     def after(n_steps):
         state = subspace.new_state(problem.model, n_clusters, n_axes)
@@ -85,11 +85,11 @@ def test_no_step_raises_the_criterion(call):
 
 
 @numba.njit
-def climb_exactly(columns, state, labels, groups, tolerance, max_iter):
+def climb_exactly(matrix, state, labels, groups, tolerance, max_iter):
     copy_vector(labels, state.partition.labels)
     copy_vector(groups, state.parts.groups)
     forget(state.partition)
-    disjoint.descend(columns, state, assign_by_kmeans, True, tolerance, max_iter)
+    disjoint.descend(matrix, state, assign_by_kmeans, True, tolerance, max_iter)
 
 
 @pytest.mark.parametrize(
@@ -99,13 +99,13 @@ def climb_exactly(columns, state, labels, groups, tolerance, max_iter):
 @given(call=cdpca_calls())
 def test_no_step_lowers_f(climb, call):
     scaled = scoring.standardise(fittable(call), ddof=0)
-    columns, n_clusters, n_axes = as_axes(scaled), call.arguments["P"], call.arguments["Q"]
+    matrix, n_clusters, n_axes = as_matrix(scaled), call.arguments["P"], call.arguments["Q"]
     random = np.random.default_rng(call.table.seed)
-    start = random_labels(len(scaled), n_clusters, random), random_labels(len(columns), n_axes, random)
+    start = random_labels(len(scaled), n_clusters, random), random_labels(scaled.shape[1], n_axes, random)
 
     def after(n_steps):
-        state = disjoint.new_state(columns, n_clusters, n_axes)
-        climb(columns, state, *start, 0.0, n_steps)
+        state = disjoint.new_state(matrix, n_clusters, n_axes)
+        climb(matrix, state, *start, 0.0, n_steps)
         return scoring.between_ss(scaled, state.partition.labels, state.loadings.T)
 
     for earlier, later in pairwise(map(after, STEPS)):

@@ -31,7 +31,8 @@ class Components(NamedTuple):
     directions: Floats  # q x k: each group's u, scaled to give loadings of unit length
     values: Floats  # q: each group's share of F
     refitted: Ints  # q: whether `directions` is newer than the loadings
-    trial: Floats  # 5 x k: two trial directions, and scratch
+    trial: Floats  # 2 x k: the directions that a move would give
+    power: Floats  # 3 x k: the power method's vector, its image under C, and the image of the step before
     eigen: EigenSpace
 
 
@@ -45,7 +46,8 @@ def empty_components(n_variables: int, n_clusters: int, n_axes: int) -> Componen
         np.zeros((n_axes, n_clusters)),
         np.zeros(n_axes),
         np.zeros(n_axes, np.int64),
-        np.empty((5, n_clusters)),
+        np.empty((2, n_clusters)),
+        np.empty((3, n_clusters)),
         eigen_space(n_clusters, 1),
     )
 
@@ -85,48 +87,51 @@ def _power_method(parts: Components, group: int, variable: int, sign: float, slo
 
     The direction goes to `trial[slot]`. The iterates are those of the power method on the loadings.
     """
-    means, grams, trial = parts.means, parts.grams, parts.trial
+    means, grams, found = parts.means, parts.grams, parts.trial[slot]
+    vector, image, last_image = parts.power[0], parts.power[1], parts.power[2]
     n_clusters = means.shape[1]
     size = strongest = 0.0
     for a in range(n_clusters):
         size += grams[group, a, a] + sign * means[variable, a] ** 2
-        trial[slot, a] = trial[4, a] = 0.0
-        trial[2, a] = parts.totals[group, a] + sign * means[variable, a]
+        found[a] = last_image[a] = 0.0
+        vector[a] = parts.totals[group, a] + sign * means[variable, a]
         if warm and parts.values[group] > 0:
-            trial[2, a] = parts.directions[group, a]
+            vector[a] = parts.directions[group, a]
     if parts.counts[group] + sign == 0 or size < 1e-20:
         return 0.0
     tolerance = _WARM_TOLERANCE if warm else _R_TOLERANCE
     value = 0.0
     for turn in range(_WARM_STEPS if warm else _R_STEPS):
-        overlap = sign * dot(means, variable, trial, any_int(2))
-        square = length = 0.0
+        overlap = square = length = 0.0
         for a in range(n_clusters):
-            image = overlap * means[variable, a]
+            overlap += sign * means[variable, a] * vector[a]
+        for a in range(n_clusters):
+            total = overlap * means[variable, a]
             for b in range(n_clusters):
-                image += grams[group, a, b] * trial[2, b]
-            trial[3, a] = image
-            square += image * trial[2, a]
-            length += trial[2, a] ** 2
+                total += grams[group, a, b] * vector[b]
+            image[a] = total
+            square += total * vector[a]
+            length += vector[a] ** 2
         if square <= 1e-12 * size * length or (length <= 1e-24 * size and not warm):
             # Mirrored variables cancel and leave nothing of the start: begin from the strongest cluster.
             for a in range(n_clusters):
                 strength = grams[group, a, a] + sign * means[variable, a] ** 2
                 strongest = strength if strength > strongest else strongest
             for a in range(n_clusters):
-                trial[2, a] = 0.0
+                vector[a] = 0.0
             for a in range(n_clusters):
                 if grams[group, a, a] + sign * means[variable, a] ** 2 >= strongest:
-                    trial[2, a] = math.sqrt(size)
+                    vector[a] = math.sqrt(size)
                     break
             continue
         shrink = 1 / math.sqrt(square)
         change = value = 0.0
         for a in range(n_clusters):
-            direction, image = trial[2, a] * shrink, trial[3, a] * shrink
-            change += (direction - trial[slot, a]) * (image - trial[4, a])
-            value += image * image
-            trial[slot, a], trial[4, a], trial[2, a] = direction, image, image
+            direction, mapped = vector[a] * shrink, image[a] * shrink
+            change += (direction - found[a]) * (mapped - last_image[a])
+            value += mapped * mapped
+            found[a] = direction
+            vector[a] = last_image[a] = mapped
         if turn > 0 and change <= tolerance * tolerance:
             break
     return value

@@ -21,7 +21,8 @@ from pyclustrd.solvers.components import (
     refit,
     write_loadings,
 )
-from pyclustrd.solvers.linalg import copy_vector, project
+from pyclustrd.solvers.linalg import copy_vector
+from pyclustrd.solvers.matrix import DataMatrix, project
 from pyclustrd.solvers.partition import (
     Partition,
     empty_partition,
@@ -31,7 +32,7 @@ from pyclustrd.solvers.partition import (
 )
 
 
-class State(NamedTuple):
+class DisjointState(NamedTuple):
     """What one descent works on."""
 
     loadings: Floats  # q x p
@@ -40,9 +41,9 @@ class State(NamedTuple):
     kmeans: Workspace
 
 
-def new_state(columns: Floats, n_clusters: int, n_axes: int) -> State:
-    n_variables, n_rows = columns.shape
-    return State(
+def new_state(matrix: DataMatrix, n_clusters: int, n_axes: int) -> DisjointState:
+    n_rows, n_variables = matrix.shape
+    return DisjointState(
         np.zeros((n_axes, n_variables)),
         empty_partition(n_rows, n_variables, n_clusters, n_axes),
         empty_components(n_variables, n_clusters, n_axes),
@@ -50,14 +51,14 @@ def new_state(columns: Floats, n_clusters: int, n_axes: int) -> State:
     )
 
 
-def descent_work(columns: Floats, n_clusters: int, n_axes: int) -> float:
+def descent_work(matrix: DataMatrix, n_clusters: int, n_axes: int) -> float:
     """A rough count of the multiply-adds in one descent."""
-    n_variables, n_rows = columns.shape
+    n_rows, n_variables = matrix.shape
     return 10.0 * n_axes * (n_rows * (n_variables + 5 * n_clusters) + 30 * n_variables * n_clusters**2)
 
 
 @step
-def _rescore(state: State) -> float:
+def _rescore(state: DisjointState) -> float:
     """F for the present loadings and partition, with each component's share of it."""
     loadings, partition, parts, _ = state
     place_centroids(partition, loadings)
@@ -73,7 +74,7 @@ def _rescore(state: State) -> float:
 
 @routine
 def descend(
-    columns: Floats, state: State, assign: Assignment, exact: bool, tolerance: float, max_iter: int
+    matrix: DataMatrix, state: DisjointState, assign: Assignment, exact: bool, tolerance: float, max_iter: int
 ) -> tuple[float, int]:
     """Climb from the state's labels and groups until a step gains at most `tolerance`; return F and steps.
 
@@ -81,7 +82,7 @@ def descend(
     The search runs k-means to the end, and with `exact` refits every component at each step.
     """
     loadings, partition, parts, space = state
-    recount(columns, partition)
+    recount(matrix, partition)
     gather(parts, partition)
     refit(parts, any_bool(exact))
     write_loadings(parts, loadings)
@@ -89,9 +90,9 @@ def descend(
     iteration = 0
     while iteration < max_iter:
         iteration += 1
-        project(columns, loadings, partition.scores)
+        project(matrix, loadings, partition.scores)
         assign(partition, loadings, space)
-        recount(columns, partition)
+        recount(matrix, partition)
         gather(parts, partition)
         if exact or len(loadings) == 1:  # with one group no variable moves, and R never refits
             refit(parts, any_bool(True))
@@ -107,13 +108,13 @@ def descend(
 
 @routine
 def climb_from(
-    columns: Floats, state: State, labels: Ints, groups: Ints, tolerance: float, max_iter: int
+    matrix: DataMatrix, state: DisjointState, labels: Ints, groups: Ints, tolerance: float, max_iter: int
 ) -> tuple[float, int]:
     """R's descent from a new start."""
     copy_vector(labels, state.partition.labels)
     copy_vector(groups, state.parts.groups)
     forget(state.partition)
-    return descend(columns, state, assign_to_nearest, False, tolerance, max_iter)
+    return descend(matrix, state, assign_to_nearest, False, tolerance, max_iter)
 
 
 def exact_components(scaled: Floats, labels: Ints, groups: Ints, n_axes: int) -> tuple[Ints, Floats]:

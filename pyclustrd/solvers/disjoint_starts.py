@@ -9,11 +9,12 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.rbase.clusters import as_axes, nearest
+from pyclustrd.rbase.clusters import nearest
 from pyclustrd.rbase.hartigan_wong import EMPTY_CLUSTER, hartigan_wong
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import fill_indices
 from pyclustrd.solvers.disjoint import climb_from, descent_work, exact_components, new_state
+from pyclustrd.solvers.matrix import DataMatrix, as_matrix
 
 # A starter takes what it needs from the stream at once, and leaves the costly part for the worker to call.
 Starter = Callable[[RRandom], Callable[[], Ints]]
@@ -40,24 +41,25 @@ def best_of_runs(
     stream: RRandom,
 ) -> Run:
     """The first best run, repaired if it has an empty component. `stream` ends where R's would."""
-    columns = as_axes(scaled)
+    matrix = as_matrix(scaled)
+    n_rows, n_variables = matrix.shape
     starters: tuple[Starter, Starter]
     if spectral:
         # R tells the two calls apart by their size, so for square data it starts the variables from the rows.
-        variables = scaled if len(scaled) == len(columns) else columns
+        variables = scaled if n_rows == n_variables else matrix.numeric
         starters = _SpectralStarter(scaled, n_clusters), _SpectralStarter(variables, n_axes)
     else:
         starters = (
-            partial(_random_start, len(scaled), n_clusters),
-            partial(_random_start, len(columns), n_axes),
+            partial(_random_start, n_rows, n_clusters),
+            partial(_random_start, n_variables, n_axes),
         )
     jobs = []
-    for piece in parallel.batches(n_runs, descent_work(columns, n_clusters, n_axes)):
+    for piece in parallel.batches(n_runs, descent_work(matrix, n_clusters, n_axes)):
         jobs.append((range(piece.start, piece.stop), stream.copy()))
         for _ in range(piece.start, piece.stop):
             for starter in starters:
                 starter(stream)
-    work = partial(_best_of_batch, columns, n_clusters, n_axes, starters, tolerance, max_iter)
+    work = partial(_best_of_batch, matrix, n_clusters, n_axes, starters, tolerance, max_iter)
     best = max(parallel.run(work, jobs, progress="Runs"), key=lambda run: run.value)
     if len(np.unique(best.groups)) < n_axes:
         groups, loadings = exact_components(scaled, best.labels, best.groups, n_axes)
@@ -66,7 +68,7 @@ def best_of_runs(
 
 
 def _best_of_batch(
-    columns: Floats,
+    matrix: DataMatrix,
     n_clusters: int,
     n_axes: int,
     starters: tuple[Starter, Starter],
@@ -75,11 +77,11 @@ def _best_of_batch(
     job: tuple[range, RRandom],
 ) -> Run:
     numbers, stream = job
-    state, best = new_state(columns, n_clusters, n_axes), None
+    state, best = new_state(matrix, n_clusters, n_axes), None
     for number in numbers:
         began = time.perf_counter()
         labels, groups = (starter(stream)() for starter in starters)
-        value, iterations = climb_from(columns, state, labels, groups, tolerance, max_iter)
+        value, iterations = climb_from(matrix, state, labels, groups, tolerance, max_iter)
         if best is None or value > best.value:
             found = state.partition.labels.copy(), state.parts.groups.copy(), state.loadings.T.copy()
             best = Run(value, number, iterations, time.perf_counter() - began, *found)

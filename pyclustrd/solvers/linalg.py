@@ -39,8 +39,8 @@ def dot(left: Floats, i: int, right: Floats, j: int) -> float:
 
 
 @step
-def project(columns: Floats, loadings: Floats, scores: Floats) -> None:
-    """scores (d x n) = loadings (d x p) times columns (p x n)."""
+def multiply(columns: Floats, loadings: Floats, scores: Floats) -> None:
+    """scores (d x n) = the first p columns of loadings, times columns (p x n)."""
     n_variables, n_rows = columns.shape
     last = n_variables - 1
     for first in range(0, n_rows, _ROWS_AT_ONCE):

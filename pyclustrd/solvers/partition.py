@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import step
+from pyclustrd.core.jit import kernel, routine, step
 from pyclustrd.solvers.linalg import dot
+from pyclustrd.solvers.matrix import DataMatrix, move_rows
 
 
 class Partition(NamedTuple):
@@ -29,7 +30,7 @@ def empty_partition(n_rows: int, n_variables: int, n_clusters: int, n_axes: int)
     )
 
 
-@step
+@kernel
 def forget(partition: Partition) -> None:
     """Make the next `recount` start from nothing, so that no rounding passes from one start to the next."""
     for row in range(len(partition.counted)):
@@ -40,25 +41,10 @@ def forget(partition: Partition) -> None:
             partition.sums[cluster, variable] = 0.0
 
 
-@step
-def recount(columns: Floats, partition: Partition) -> int:
+@routine
+def recount(matrix: DataMatrix, partition: Partition) -> int:
     """Bring the sums up to date with the labels, at a cost only for rows that moved. Returns how many did."""
-    labels, counted, sums, sizes, _, _ = partition
-    n_moved = 0
-    for row in range(len(labels)):
-        source, target = counted[row], labels[row]
-        if source == target:
-            continue
-        n_moved += 1
-        counted[row] = target
-        sizes[target] += 1
-        for variable in range(len(columns)):
-            sums[target, variable] += columns[variable, row]
-        if source >= 0:
-            sizes[source] -= 1
-            for variable in range(len(columns)):
-                sums[source, variable] -= columns[variable, row]
-    return n_moved
+    return move_rows(matrix, partition.counted, partition.labels, partition.sums, partition.sizes)
 
 
 @step

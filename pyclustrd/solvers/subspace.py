@@ -17,12 +17,13 @@ from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.solvers.assignment import assign_by_kmeans, assign_to_nearest
 from pyclustrd.solvers.linalg import (
     EigenSpace,
+    copy_matrix,
     dot,
     eigen_space,
     leading_eigenpairs,
     orthonormalise,
-    project,
 )
+from pyclustrd.solvers.matrix import DataMatrix, project
 from pyclustrd.solvers.partition import (
     Partition,
     empty_partition,
@@ -33,17 +34,18 @@ from pyclustrd.solvers.partition import (
 REDUCED = 0.5  # the alpha at which only the cluster means shape the loadings
 
 
-class Model(NamedTuple):
+class SubspaceModel(NamedTuple):
     """The data, and what a descent needs of them that no partition changes."""
 
-    columns: Floats  # p x n
+    matrix: DataMatrix
     mean: Floats  # 1 x p
     total: float  # the sum of squares about the mean
     fixed: Floats  # p x p: the eigenproblem's matrix less (1 - alpha) times the between-cluster part
     alpha: float
+    least_steps: int  # 2 where the criterion of a start says nothing about what a step gains
 
 
-class State(NamedTuple):
+class SubspaceState(NamedTuple):
     """What one descent works on."""
 
     loadings: Floats  # d x p
@@ -53,10 +55,10 @@ class State(NamedTuple):
     eigen: EigenSpace
 
 
-def new_state(model: Model, n_clusters: int, n_axes: int) -> State:
-    n_variables, n_rows = model.columns.shape
+def new_state(model: SubspaceModel, n_clusters: int, n_axes: int) -> SubspaceState:
+    n_rows, n_variables = model.matrix.shape
     size = n_variables if len(model.fixed) else n_clusters
-    return State(
+    return SubspaceState(
         np.zeros((n_axes, n_variables)),
         empty_partition(n_rows, n_variables, n_clusters, n_axes),
         np.empty((n_clusters, n_variables)),
@@ -65,55 +67,78 @@ def new_state(model: Model, n_clusters: int, n_axes: int) -> State:
     )
 
 
-def descent_work(model: Model, n_clusters: int, n_axes: int) -> float:
+def descent_work(model: SubspaceModel, n_clusters: int, n_axes: int) -> float:
     """A rough count of the multiply-adds in one descent."""
-    n_variables, n_rows = model.columns.shape
+    n_rows, n_variables = model.matrix.shape[0], model.matrix.n_variables
     return 10.0 * (n_rows * n_axes * (n_variables + 10 * n_clusters) + len(model.fixed) ** 3)
 
 
-@routine
-def update_loadings(model: Model, state: State) -> None:
-    """The best loadings for the present partition."""
-    loadings, partition, means, _, eigen = state
-    sums, sizes, matrix = partition.sums, partition.sizes, eigen.matrix
-    n_clusters, n_variables = sums.shape
-    reduced = len(model.fixed) == 0
-    for cluster in range(n_clusters):
+@step
+def _weigh_means(partition: Partition, mean: Floats, centring: float, means: Floats) -> None:
+    """Each cluster's mean, less `centring` times the grand mean, times the root of the cluster's size."""
+    sums, sizes = partition.sums, partition.sizes
+    for cluster in range(len(sums)):
         root = math.sqrt(sizes[cluster])
-        for j in range(n_variables):
-            offset = 0.0 if reduced else root * model.mean[0, j]
-            means[cluster, j] = sums[cluster, j] / root - offset if root else 0.0
+        for j in range(sums.shape[1]):
+            means[cluster, j] = sums[cluster, j] / root - centring * root * mean[0, j] if root else 0.0
+
+
+@step
+def _pose_among_clusters(means: Floats, matrix: Floats) -> None:
+    """Reduced k-means needs only the singular vectors of the weighted means M: a k x k problem in M M'."""
     for i in range(len(matrix)):
         for j in range(len(matrix)):
-            # Reduced k-means needs only the singular vectors of the means: a k x k problem.
-            matrix[i, j] = dot(means, i, means, j) if reduced else model.fixed[i, j]
-        for cluster in range(0 if reduced else n_clusters):
-            weight = (1 - model.alpha) * means[cluster, i]
-            for j in range(n_variables):
-                matrix[i, j] += weight * means[cluster, j]
-    leading_eigenpairs(eigen)
-    for axis in range(len(eigen.values)):
-        if not reduced:
-            for j in range(n_variables):
-                loadings[axis, j] = eigen.vectors[axis, j]
-        elif (
-            eigen.values[axis] > 1e-15 * eigen.values[0]
-        ):  # an axis that the means leave free stays as it was
-            for j in range(n_variables):
+            matrix[i, j] = dot(means, i, means, j)
+
+
+@step
+def _loadings_from_clusters(means: Floats, values: Floats, vectors: Floats, loadings: Floats) -> None:
+    """M'u for each eigenvector u. An axis that the means leave free stays as it was."""
+    for axis in range(len(values)):
+        if values[axis] > 1e-15 * values[0]:
+            for j in range(means.shape[1]):
                 total = 0.0
-                for cluster in range(n_clusters):
-                    total += eigen.vectors[axis, cluster] * means[cluster, j]
+                for cluster in range(len(means)):
+                    total += vectors[axis, cluster] * means[cluster, j]
                 loadings[axis, j] = total
-    if reduced:
+
+
+@step
+def _pose_among_variables(means: Floats, fixed: Floats, share: float, matrix: Floats) -> None:
+    """Otherwise the loadings are the eigenvectors of `fixed` + `share` M'M: a p x p problem."""
+    for i in range(len(matrix)):
+        for j in range(len(matrix)):
+            matrix[i, j] = fixed[i, j]
+        for cluster in range(len(means)):
+            weight = share * means[cluster, i]
+            for j in range(len(matrix)):
+                matrix[i, j] += weight * means[cluster, j]
+
+
+@routine
+def update_loadings(model: SubspaceModel, state: SubspaceState) -> None:
+    """The best loadings for the present partition."""
+    loadings, partition, means, _, eigen = state
+    if len(model.fixed):
+        _weigh_means(partition, model.mean, 1.0, means)
+        _pose_among_variables(means, model.fixed, 1 - model.alpha, eigen.matrix)
+    else:
+        _weigh_means(partition, model.mean, 0.0, means)
+        _pose_among_clusters(means, eigen.matrix)
+    leading_eigenpairs(eigen)
+    if len(model.fixed):
+        copy_matrix(eigen.vectors, loadings)
+    else:
+        _loadings_from_clusters(means, eigen.values, eigen.vectors, loadings)
         orthonormalise(loadings)
 
 
 @step
-def _rescore(model: Model, state: State) -> float:
+def _rescore(model: SubspaceModel, state: SubspaceState) -> float:
     """Project the rows and centroids on the loadings, and return the criterion."""
     loadings, partition, _, _, _ = state
     labels, _, _, sizes, scores, centroids = partition
-    project(model.columns, loadings, scores)
+    project(model.matrix, loadings, scores)
     place_centroids(partition, loadings)
     # Sums of squares are taken about the mean, so that uncentred data lose no digits.
     between = outside = 0.0
@@ -135,7 +160,9 @@ def _rescore(model: Model, state: State) -> float:
 
 
 @routine
-def descend(model: Model, state: State, tolerance: float, max_iter: int, quick: bool) -> float:
+def descend(
+    model: SubspaceModel, state: SubspaceState, tolerance: float, max_iter: int, quick: bool
+) -> float:
     """Descend from the state's labels and loadings until a step gains at most `tolerance` of the criterion.
 
     A `quick` step assigns the rows once, in place of a whole k-means.
@@ -143,19 +170,18 @@ def descend(model: Model, state: State, tolerance: float, max_iter: int, quick: 
     every partition, the within-cluster sum of squares.
     """
     partition = state.partition
-    recount(model.columns, partition)
+    recount(model.matrix, partition)
     criterion = _rescore(model, state)
     for iteration in range(max_iter):
         if quick:
             assign_to_nearest(partition, state.loadings, state.kmeans)
         else:
             assign_by_kmeans(partition, state.loadings, state.kmeans)
-        if recount(model.columns, partition) == 0 and iteration > 0:
+        if recount(model.matrix, partition) == 0 and iteration > 0:
             break
         update_loadings(model, state)
         previous, criterion = criterion, _rescore(model, state)
-        # With alpha = 1 the first step only finds the principal axes; the rows must be clustered on them.
-        if criterion >= previous - tolerance * criterion and (iteration > 0 or model.alpha != 1):
+        if criterion >= previous - tolerance * criterion and iteration + 1 >= model.least_steps:
             break
     if model.alpha == 1:
         place_centroids(partition, state.loadings)

@@ -6,20 +6,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyclustrd.core.arrays import Floats, Ints, count_distinct
-from pyclustrd.rbase.clusters import as_axes, cluster_means
-from pyclustrd.solvers.subspace import REDUCED, Model
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.rbase.clusters import cluster_means
+from pyclustrd.solvers.matrix import DataMatrix, as_matrix
+from pyclustrd.solvers.principal import principal_axes
+from pyclustrd.solvers.span import dependent_columns, span_of
+from pyclustrd.solvers.subspace import REDUCED, SubspaceModel
 
 _EPSILON = np.finfo(float).eps
 _MOST_NAMES = 10
+_CELLS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True)
 class Problem:
-    scaled: Floats  # n x p
+    matrix: DataMatrix
     n_clusters: int
     n_axes: int
-    model: Model
+    model: SubspaceModel
     basis: Floats | None  # p x r: where the data span fewer than p directions, the model works in those
 
     def loadings(self, found: Floats) -> Floats:
@@ -28,29 +32,40 @@ class Problem:
 
     def best_loadings(self, labels: Ints, found: Floats) -> Floats:
         """As `loadings`, with the axes that reduced k-means leaves free set to principal axes of the rest."""
-        columns, mean = self.model.columns, self.model.mean
+        matrix, mean = self.model.matrix, self.model.mean
         centred = (mean**2).sum() * len(labels) <= _EPSILON * self.model.total
         n_determined = self.n_clusters - centred
         if self.model.alpha == REDUCED and self.n_axes > n_determined:
             free = np.linalg.qr(found[:n_determined].T, mode="complete")[0][:, n_determined:]
-            principal = np.linalg.eigh(free.T @ (columns @ columns.T) @ free)[1][:, ::-1]
+            principal = principal_axes(free.T @ matrix.cross_products() @ free)[1]
             found = np.vstack([found[:n_determined], (free @ principal[:, : self.n_axes - n_determined]).T])
         return self.loadings(found)
 
     def principal_axes(self) -> Floats:
         """The loadings (p x d) of the leading principal components."""
-        columns = self.model.columns
-        return self.loadings(np.linalg.eigh(columns @ columns.T)[1].T[::-1][: self.n_axes])
+        axes = principal_axes(self.model.matrix.cross_products())[1]  # X'X has the axes of X
+        return self.loadings(axes.T[: self.n_axes])
 
     def criterion(self, labels: Ints, loadings: Floats) -> float:
-        """alpha |X - X A A'|^2 + (1 - alpha) |X A - U Y|^2, summed from the residuals themselves."""
-        alpha, scores = self.model.alpha, self.scaled @ loadings
-        within = scores - cluster_means(scores, labels, self.n_clusters)[labels]
-        outside = 0.0
-        for first in range(0, len(scores) if alpha else 0, step := max(1, 200_000 // len(loadings))):
-            residuals = self.scaled[first : first + step].T - loadings @ scores[first : first + step].T
-            outside += np.einsum("ij,ij", residuals, residuals)
-        return float(alpha * outside + (1 - alpha) * np.einsum("ij,ij", within, within))
+        """alpha |X - X A A'|^2 + (1 - alpha) |X A - U Y|^2, for orthonormal loadings (p x d)."""
+        alpha, scores = self.model.alpha, self.matrix @ loadings
+        within = 0.0
+        for axis, centroids in zip(scores.T, cluster_means(scores, labels, self.n_clusters).T, strict=True):
+            gaps = axis - centroids[labels]
+            within += gaps @ gaps
+        return float((1 - alpha) * within + (alpha and alpha * self._outside(scores, loadings)))
+
+    def _outside(self, scores: Floats, loadings: Floats) -> float:
+        """|X - X A A'|^2: by Pythagoras or, where that difference would lose digits, from the residuals."""
+        whole = self.model.total + len(scores) * float(np.sum(self.model.mean**2))
+        outside = whole - float(np.vdot(scores.T, scores.T))
+        if outside < 1e-2 * whole:
+            outside = 0.0
+            for first in range(0, len(scores), step := max(1, _CELLS_AT_ONCE // len(loadings))):
+                rows = slice(first, first + step)
+                residuals = self.matrix.dense(rows).T - loadings @ scores[rows].T
+                outside += float(np.vdot(residuals, residuals))
+        return outside
 
 
 def method_name(alpha: float) -> str:
@@ -58,73 +73,77 @@ def method_name(alpha: float) -> str:
     return named.get(alpha, f"Subspace k-means (alpha = {alpha:g})")
 
 
-def build_model(columns: Floats, n_clusters: int, alpha: float) -> Model:
-    n_variables, n_rows = columns.shape
-    mean = columns.mean(axis=1, keepdims=True)
-    total = float(np.einsum("ij,ij", columns, columns))
-    centred = columns
-    if n_rows * (mean**2).sum() > _EPSILON * total:
-        centred = columns - mean
-        total = float(np.einsum("ij,ij", centred, centred))
+def build_model(
+    matrix: DataMatrix, n_clusters: int, alpha: float, products: Floats | None = None
+) -> SubspaceModel:
+    """`products` is X'X, if that is at hand."""
+    n_rows, n_columns = matrix.shape
+    (mean, total), centred = matrix.moments(), matrix
+    if n_rows * (mean @ mean) > _EPSILON * total:
+        centred = matrix.shifted(mean)
+        total, products = centred.moments()[1], None
     fixed = np.empty((0, 0))
-    if alpha != REDUCED or n_clusters > n_variables:
-        fixed = (2 * alpha - 1) * (centred @ centred.T) + alpha * n_rows * (mean @ mean.T)
-    return Model(columns, mean.reshape(1, -1), total, fixed, alpha)
+    if alpha != REDUCED or n_clusters > n_columns:
+        products = centred.cross_products() if products is None else products
+        fixed = (2 * alpha - 1) * products + alpha * n_rows * np.outer(mean, mean)
+        if alpha < REDUCED and matrix.categories is not None:
+            # Indicators cannot be turned into their span without being written out. Instead, the directions
+            # in which the data do not vary get an eigenvalue below all others, and are never chosen.
+            basis = span_of(matrix, products + n_rows * np.outer(mean, mean))
+            if basis is not None:
+                fixed -= 2 * np.linalg.norm(products) * (np.eye(n_columns) - basis @ basis.T)
+    # With alpha = 1 the first step only finds the principal axes; the rows must be clustered on them.
+    return SubspaceModel(matrix, mean.reshape(1, -1), total, fixed, float(alpha), 1 + (alpha == 1))
 
 
 def build_problem(
-    scaled: Floats, n_clusters: int, n_axes: int, alpha: float, column_name: Callable[[int], str]
+    scaled: Floats | DataMatrix, n_clusters: int, n_axes: int, alpha: float, column_name: Callable[[int], str]
 ) -> Problem:
     """Below alpha = 0.5 a direction without variance would beat real ones, so the fit keeps to the span."""
-    n_rows, n_variables = scaled.shape
-    basis = None
+    matrix = as_matrix(scaled)
+    n_rows, n_columns = matrix.shape
+    wide = n_columns > n_rows
+    basis = products = None
     if alpha < REDUCED and n_clusters > 1:
-        basis = _span(scaled)
-        rank = n_variables if basis is None else basis.shape[1]
-        if alpha == 0:
-            _refuse_perfect_fit(scaled, rank, n_clusters, n_axes)
-        if n_axes > rank:
-            raise ValueError(f"{n_axes} dimensions were asked for, but the columns span only {rank}")
-        if basis is not None and n_variables < n_rows:
-            warnings.warn(_dependence(scaled, basis, column_name), stacklevel=4)
-    elif n_variables > n_rows >= n_axes:
-        basis = np.linalg.qr(scaled.T)[0]
-    columns = as_axes(scaled) if basis is None else basis.T @ scaled.T
-    return Problem(scaled, n_clusters, n_axes, build_model(columns, n_clusters, alpha), basis)
+        products = None if wide else matrix.cross_products()
+        basis = span_of(matrix, products)
+        _check_span(matrix, basis, n_clusters, n_axes, alpha, column_name)
+    elif wide and n_rows >= n_axes:
+        basis = np.linalg.qr(matrix.dense(slice(None)).T)[0]
+    # Random loadings reach out of the span, and so give factorial k-means a start that no step can match.
+    flattering = alpha == 0 and basis is not None
+    if basis is not None and (wide or matrix.categories is None):
+        model = build_model(as_matrix(matrix @ basis), n_clusters, alpha)
+    else:
+        basis, model = None, build_model(matrix, n_clusters, alpha, products)
+    return Problem(matrix, n_clusters, n_axes, model._replace(least_steps=2) if flattering else model, basis)
 
 
-def _refuse_perfect_fit(scaled: Floats, rank: int, n_clusters: int, n_axes: int) -> None:
-    """Rows vary within clusters in at most n - k directions, and any other direction scores zero."""
-    distinct = count_distinct(scaled, rank + n_clusters)
-    if rank > len(scaled) - n_clusters or rank - n_axes >= distinct - n_clusters:
-        raise ValueError(
-            f"factorial k-means cannot be fitted: the data have rank {rank}, more than the {distinct} "
-            f"distinct rows less the {n_clusters} clusters, so any partition has an axis that scores zero. "
-            "Use RKM (reduced k-means), or fewer variables"
+def _check_span(
+    matrix: DataMatrix,
+    basis: Floats | None,
+    n_clusters: int,
+    n_axes: int,
+    alpha: float,
+    column_name: Callable[[int], str],
+) -> None:
+    n_rows, n_columns = matrix.shape
+    rank = n_columns if basis is None else basis.shape[1]
+    if alpha == 0:
+        # Rows vary within clusters in at most n - k directions, and any other direction scores zero.
+        distinct = matrix.count_distinct(rank + n_clusters)
+        if rank > n_rows - n_clusters or rank - n_axes >= distinct - n_clusters:
+            raise ValueError(
+                f"factorial k-means cannot be fitted: the data have rank {rank}, more than the {distinct} "
+                f"distinct rows less the {n_clusters} clusters, so any partition has an axis that scores "
+                "zero. Use RKM (reduced k-means), or fewer variables"
+            )
+    if n_axes > rank:
+        raise ValueError(f"{n_axes} dimensions were asked for, but the columns span only {rank}")
+    if basis is not None and n_columns < n_rows and (involved := dependent_columns(matrix, basis)):
+        names = ", ".join(map(column_name, involved[:_MOST_NAMES])) + ", ..." * (len(involved) > _MOST_NAMES)
+        warnings.warn(
+            f"the columns are linearly dependent ({names}), so the fit keeps to the "
+            f"{rank} directions that the {n_columns} columns span",
+            stacklevel=5,
         )
-
-
-def _span(scaled: Floats) -> Floats | None:
-    """An orthonormal basis for the rows, or None if they span all variables. Units do not sway the rank."""
-    n_rows, n_variables = scaled.shape
-    lengths = np.sqrt(np.einsum("ij,ij->j", scaled, scaled))
-    lengths[lengths <= 1e-14 * lengths.max()] = np.inf  # a constant column, centred
-    if n_variables <= n_rows:
-        if np.linalg.eigvalsh(scaled.T @ scaled / np.outer(lengths, lengths))[0] > 1e-10:
-            return None
-        scaled = np.asarray(np.linalg.qr(scaled, mode="r"))
-    _, values, directions = np.linalg.svd(scaled / lengths, full_matrices=False)
-    # The descent works on cross-products, where a direction this much weaker is lost in rounding.
-    rank = int((values > 1e-7 * values[0]).sum())
-    if rank == n_variables:
-        return None
-    return np.linalg.qr((directions[:rank] * np.where(np.isinf(lengths), 0, lengths)).T)[0]
-
-
-def _dependence(scaled: Floats, basis: Floats, column_name: Callable[[int], str]) -> str:
-    involved = np.flatnonzero(1 - (basis**2).sum(axis=1) > 1e-12)
-    names = ", ".join(map(column_name, involved[:_MOST_NAMES])) + ", ..." * (len(involved) > _MOST_NAMES)
-    return (
-        f"the columns are linearly dependent ({names}), so the fit keeps to the "
-        f"{basis.shape[1]} directions that the {scaled.shape[1]} columns span"
-    )

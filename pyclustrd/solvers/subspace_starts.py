@@ -10,9 +10,9 @@ from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import any_int, routine
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import fill_uniforms, seed_state, uniform
-from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise, project
+from pyclustrd.solvers.linalg import copy_matrix, copy_vector, multiply, orthonormalise
 from pyclustrd.solvers.partition import forget
-from pyclustrd.solvers.subspace import Model, State, descend, descent_work, new_state
+from pyclustrd.solvers.subspace import SubspaceModel, SubspaceState, descend, descent_work, new_state
 from pyclustrd.solvers.subspace_problem import Problem
 
 _TOLERANCE = 1e-6
@@ -24,7 +24,7 @@ def best_of_starts(
 ) -> tuple[Ints, Floats]:
     """The labels and loadings (p x d) of the first best start. `stream` ends where R's would."""
     seeds = stream.draw_seeds(n_starts)
-    (n_rows, n_variables), n_axes = problem.scaled.shape, problem.n_axes
+    (n_rows, n_variables), n_axes = problem.matrix.shape, problem.n_axes
     pieces = parallel.batches(n_starts, descent_work(problem.model, problem.n_clusters, n_axes))
     if given is None:
         begins = [stream.state.copy() for _ in pieces]
@@ -46,7 +46,7 @@ def _best_of_batch(
 ) -> tuple[float, Ints, Floats]:
     seeds, begin = job
     state = new_state(problem.model, problem.n_clusters, problem.n_axes)
-    stream, drawn = begin.copy(), np.empty((problem.n_axes, problem.scaled.shape[1]))
+    stream, drawn = begin.copy(), np.empty((problem.n_axes, problem.matrix.shape[1]))
     basis = np.empty((0, 0)) if problem.basis is None else np.ascontiguousarray(problem.basis)
     first_labels = np.empty(0, np.int64) if given is None else given
     labels, loadings = np.empty_like(state.partition.labels), np.empty_like(state.loadings)
@@ -56,8 +56,8 @@ def _best_of_batch(
 
 @routine
 def _run_starts(
-    model: Model,
-    state: State,
+    model: SubspaceModel,
+    state: SubspaceState,
     basis: Floats,
     seeds: Ints,
     given: Ints,
@@ -77,7 +77,7 @@ def _run_starts(
             fill_uniforms(stream, drawn[axis])
         orthonormalise(drawn)
         if len(basis):
-            project(basis, drawn, loadings)
+            multiply(basis, drawn, loadings)
         else:
             copy_matrix(drawn, loadings)
         forget(state.partition)

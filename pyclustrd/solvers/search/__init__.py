@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.rbase.clusters import as_axes, cluster_means, nearest
+from pyclustrd.rbase.clusters import cluster_means, nearest
 from pyclustrd.solvers.disjoint import exact_components
+from pyclustrd.solvers.matrix import as_matrix
 from pyclustrd.solvers.search.disjoint import DisjointLandscape
 from pyclustrd.solvers.search.rounds import search
 from pyclustrd.solvers.search.subspace import SubspaceLandscape
@@ -30,14 +31,14 @@ def subspace_optimum(
     problem: Problem, effort: int | None, seed: int, start: Ints | None, n_jobs: int | None
 ) -> Optimum:
     """The best fit of reduced or factorial k-means in `effort` descents, or by default in a budget."""
-    scaled, n_clusters = problem.scaled, problem.n_clusters
+    scaled, n_clusters = problem.matrix, problem.n_clusters
     if n_clusters == 1:
         loadings = problem.principal_axes()
-        return Optimum(np.zeros(len(scaled), np.int64), loadings, scaled @ loadings)
+        return Optimum(np.zeros(scaled.shape[0], np.int64), loadings, scaled @ loadings)
     landscape = SubspaceLandscape(problem.model, n_clusters, problem.n_axes)
     best, n_rounds, n_hits, n_descents = search(landscape, effort, seed, start, n_jobs)
     loadings = problem.best_loadings(best.labels, best.loadings)
-    scores = (loadings.T @ scaled.T).T
+    scores = scaled @ loadings
     labels = best.labels
     while ((predicted := nearest(scores, cluster_means(scores, labels, n_clusters))) != labels).any():
         if not np.bincount(predicted, minlength=n_clusters).all():
@@ -56,7 +57,7 @@ def disjoint_optimum(
     n_jobs: int | None,
 ) -> Optimum:
     """The best fit of CDPCA. Its loadings are the exact optimum for its two partitions."""
-    landscape = DisjointLandscape(as_axes(scaled), n_clusters, n_axes)
+    landscape = DisjointLandscape(as_matrix(scaled), n_clusters, n_axes)
     best, n_rounds, n_hits, n_descents = search(
         landscape, effort if n_clusters > 1 else 1, seed, start, n_jobs
     )

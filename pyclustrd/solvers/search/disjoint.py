@@ -12,8 +12,9 @@ from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import uniform
 from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.components import gather, move_variables, refit
-from pyclustrd.solvers.disjoint import State, descend, descent_work, new_state
-from pyclustrd.solvers.linalg import copy_matrix, copy_vector, project
+from pyclustrd.solvers.disjoint import DisjointState, descend, descent_work, new_state
+from pyclustrd.solvers.linalg import copy_matrix, copy_vector
+from pyclustrd.solvers.matrix import DataMatrix, project
 from pyclustrd.solvers.partition import forget, place_centroids, recount
 from pyclustrd.solvers.search.rounds import PATIENCE, Found, Round
 from pyclustrd.solvers.search.shaking import (
@@ -30,16 +31,16 @@ _GROUPINGS = 30  # tried on a partition that the user gave, before any row moves
 
 @dataclass(frozen=True)
 class DisjointLandscape:
-    columns: Floats
+    matrix: DataMatrix
     n_clusters: int
     n_axes: int
 
     @property
     def work(self) -> float:
-        return descent_work(self.columns, self.n_clusters, self.n_axes)
+        return descent_work(self.matrix, self.n_clusters, self.n_axes)
 
     def explore(self, plan: Round) -> Found:
-        state, stream = new_state(self.columns, self.n_clusters, self.n_axes), RRandom(plan.seed)
+        state, stream = new_state(self.matrix, self.n_clusters, self.n_axes), RRandom(plan.seed)
         labels, groups = state.partition.labels, state.parts.groups
         groups[:] = (stream.sample(len(groups)) - 1) % self.n_axes
         # No one kind of start suits all data: rows spread or random, groups fitted to them or not.
@@ -53,7 +54,7 @@ class DisjointLandscape:
         best = Found(0.0, np.empty_like(labels), np.empty_like(state.loadings), 0, np.empty_like(groups))
         scratch = state.partition.sums.copy()
         value, used = _round(
-            self.columns, state, stream.state, spread, groupings, plan.descents, scratch, best
+            self.matrix, state, stream.state, spread, groupings, plan.descents, scratch, best
         )
         return best._replace(value=-value, descents=used)
 
@@ -61,11 +62,11 @@ class DisjointLandscape:
         return self.explore(Round(0, 0, 1, found))
 
     def on_rows(self, rows: Ints) -> DisjointLandscape:
-        return DisjointLandscape(self.columns.take(rows, axis=1), self.n_clusters, self.n_axes)
+        return DisjointLandscape(self.matrix.take(rows), self.n_clusters, self.n_axes)
 
 
 @step
-def _shake_groups(stream: Words, state: State) -> None:
+def _shake_groups(stream: Words, state: DisjointState) -> None:
     """Move a few variables, or merge two groups and found a new one on a single variable."""
     groups, counts = state.parts.groups, state.parts.counts
     if uniform(stream) < 0.6:
@@ -80,7 +81,7 @@ def _shake_groups(stream: Words, state: State) -> None:
 
 
 @step
-def _group_variables(stream: Words, state: State, n_tries: int, kept: Ints) -> None:
+def _group_variables(stream: Words, state: DisjointState, n_tries: int, kept: Ints) -> None:
     """With the rows held still, the best of `n_tries` climbs over the groups. `kept` is scratch."""
     parts, best = state.parts, -1.0
     for attempt in range(n_tries):
@@ -102,8 +103,8 @@ def _group_variables(stream: Words, state: State, n_tries: int, kept: Ints) -> N
 
 @routine
 def _round(
-    columns: Floats,
-    state: State,
+    matrix: DataMatrix,
+    state: DisjointState,
     stream: Words,
     spread: bool,
     n_groupings: int,
@@ -115,9 +116,9 @@ def _round(
     partition, groups = state.partition, state.parts.groups
     forget(partition)
     if spread:
-        spread_seeds(stream, columns, scratch, partition.labels, state.kmeans)
+        spread_seeds(stream, matrix.numeric, scratch, partition.labels, state.kmeans)
     leave_none_empty(stream, partition.labels, state.kmeans.counts[0])
-    recount(columns, partition)
+    recount(matrix, partition)
     _group_variables(stream, state, n_groupings, best.groups)
     highest, failures, used = -1.0, 0, 0
     while used < n_descents and failures < PATIENCE:
@@ -126,13 +127,15 @@ def _round(
             copy_vector(best.groups, groups)
             kind = uniform(stream)
             if kind < 0.7:
-                recount(columns, partition)
-                project(columns, best.loadings, partition.scores)
+                recount(matrix, partition)
+                project(matrix, best.loadings, partition.scores)
                 place_centroids(partition, best.loadings)
                 shake_rows(stream, partition, state.kmeans)
             if kind > 0.5:
                 _shake_groups(stream, state)
-        value = descend(columns, state, assign_by_kmeans, True, 1e-13 * columns.size, any_int(_MAX_ITER))[0]
+        value = descend(
+            matrix, state, assign_by_kmeans, True, 1e-13 * matrix.numeric.size, any_int(_MAX_ITER)
+        )[0]
         used, failures = used + 1, failures + 1
         if value > highest * (1 + 1e-12):
             highest, failures = value, 0

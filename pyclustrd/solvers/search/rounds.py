@@ -12,6 +12,7 @@ import numpy as np
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.rbase.clusters import cluster_means, nearest
+from pyclustrd.solvers.matrix import DataMatrix
 
 PATIENCE = 40  # failed shakes that end a round
 _WAVE = 8  # rounds
@@ -40,8 +41,7 @@ class Landscape(Protocol):
     """A model on some data."""
 
     @property
-    def columns(self) -> Floats:
-        """The scaled data, p x n."""
+    def matrix(self) -> DataMatrix: ...
 
     @property
     def n_clusters(self) -> int: ...
@@ -72,7 +72,7 @@ def search(
 ) -> Searched:
     """The best fit in `effort` descents; None stops when the rounds agree or a budget is spent."""
     random = np.random.default_rng(seed)
-    (n_variables, n_rows), n_clusters = landscape.columns.shape, landscape.n_clusters
+    (n_rows, n_variables), n_clusters = landscape.matrix.shape, landscape.n_clusters
     sample_size = max(_SAMPLE_ROWS, 20 * n_variables, 200 * n_clusters)
     if n_rows <= 2 * sample_size or start is not None:
         return _waves(landscape, effort, random, start, n_jobs)
@@ -90,10 +90,10 @@ def search(
 
 def carried_over(found: Found, source: Landscape, target: Landscape) -> Found:
     """The fit with each of the target's rows at its nearest centroid."""
-    scores = (found.loadings @ source.columns).T
+    scores = source.matrix @ found.loadings.T
     centroids = cluster_means(scores, found.labels, source.n_clusters)
     if target is not source:
-        scores = (found.loadings @ target.columns).T
+        scores = target.matrix @ found.loadings.T
     return found._replace(labels=nearest(scores, centroids))
 
 

@@ -12,14 +12,15 @@ from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import routine, step
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import uniform
-from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise, project
+from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise
+from pyclustrd.solvers.matrix import DataMatrix, project
 from pyclustrd.solvers.partition import forget, place_centroids, recount
 from pyclustrd.solvers.search.rounds import PATIENCE, Found, Round, carried_over
 from pyclustrd.solvers.search.shaking import assign_through_noise, below, shake_rows, spread_seeds
 from pyclustrd.solvers.subspace import (
     REDUCED,
-    Model,
-    State,
+    SubspaceModel,
+    SubspaceState,
     descend,
     descent_work,
     new_state,
@@ -35,13 +36,13 @@ _QUICK_CELLS, _LEAST_QUICK_STEPS = 3e8, 6  # the budget of `refine`, in cells of
 
 @dataclass(frozen=True)
 class SubspaceLandscape:
-    model: Model
+    model: SubspaceModel
     n_clusters: int
     n_axes: int
 
     @property
-    def columns(self) -> Floats:
-        return self.model.columns
+    def matrix(self) -> DataMatrix:
+        return self.model.matrix
 
     @property
     def work(self) -> float:
@@ -71,20 +72,19 @@ class SubspaceLandscape:
 
         On many rows without clear clusters, the exact descent creeps on for hundreds of negligible gains.
         """
-        steps = int(max(_LEAST_QUICK_STEPS, _QUICK_CELLS / self.columns.size))
+        steps = int(max(_LEAST_QUICK_STEPS, _QUICK_CELLS / (self.matrix.shape[0] * self.matrix.n_variables)))
         found = self.explore(Round(0, 0, 1, found), steps)
         settled = np.array_equal(carried_over(found, self, self).labels, found.labels)
         return self.explore(Round(0, 0, 1, found)) if settled else found
 
     def on_rows(self, rows: Ints) -> SubspaceLandscape:
-        model = build_model(self.model.columns.take(rows, axis=1), self.n_clusters, self.model.alpha)
+        model = build_model(self.matrix.take(rows), self.n_clusters, self.model.alpha)
         return SubspaceLandscape(model, self.n_clusters, self.n_axes)
 
     @cached_property
     def _natural_axes(self) -> Floats:
         """The principal axes that the criterion favours: the major ones, or minor for factorial k-means."""
-        columns = self.model.columns
-        axes = np.linalg.eigh(columns @ columns.T)[1].T
+        axes = np.linalg.eigh(self.matrix.cross_products())[1].T
         return axes[: self.n_axes] if self.model.alpha < REDUCED / 2 else axes[::-1][: self.n_axes]
 
 
@@ -99,8 +99,8 @@ def _redraw_axis(stream: Words, loadings: Floats) -> None:
 
 @routine
 def _round(
-    model: Model,
-    state: State,
+    model: SubspaceModel,
+    state: SubspaceState,
     stream: Words,
     kind: int,
     anneals: bool,
@@ -114,9 +114,9 @@ def _round(
     forget(partition)
     orthonormalise(state.loadings)
     if kind == _FULL_SPACE:
-        spread_seeds(stream, model.columns, state.means, partition.labels, state.kmeans)
+        spread_seeds(stream, model.matrix.numeric, state.means, partition.labels, state.kmeans)
     elif kind == _SUBSPACE:
-        project(model.columns, state.loadings, partition.scores)
+        project(model.matrix, state.loadings, partition.scores)
         spread_seeds(stream, partition.scores, partition.centroids, partition.labels, state.kmeans)
     best, failures, used = np.inf, 0, 0
     while used < n_descents and failures < PATIENCE:
@@ -135,10 +135,10 @@ def _round(
             elif uniform(stream) < 0.25:
                 _redraw_axis(stream, state.loadings)
                 n_updates = 0
-        recount(model.columns, partition)
+        recount(model.matrix, partition)
         for update in range(n_updates):
             if used:
-                project(model.columns, state.loadings, partition.scores)
+                project(model.matrix, state.loadings, partition.scores)
                 place_centroids(partition, state.loadings)
                 if heat:
                     assign_through_noise(
@@ -146,7 +146,7 @@ def _round(
                     )
                 else:
                     shake_rows(stream, partition, state.kmeans)
-                recount(model.columns, partition)
+                recount(model.matrix, partition)
             update_loadings(model, state)
         value = descend(model, state, 0.0, quick_steps if quick_steps else _MAX_ITER, quick_steps > 0)
         used, failures = used + 1, failures + 1
