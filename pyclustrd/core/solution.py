@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import pandas as pd
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.inputs import Data
+from pyclustrd.core.names import numbered
 from pyclustrd.rbase.clusters import cluster_means, nearest
 from pyclustrd.rbase.scaling import Scaling
 
@@ -78,13 +78,3 @@ def build(
     scores, centroids = (loadings.T @ scaled.T).T, profiles @ loadings
     fields = method, labels, scores, loadings, centroids, profiles, scaling, objective, objective_name
     return Solution(*fields, data.rows, data.columns, **conventions)
-
-
-def numbered(prefix: str, count: int) -> pd.Index:
-    """Names such as Dim.1, Dim.2."""
-    return _numbered(prefix, count).view()
-
-
-@lru_cache(maxsize=64)
-def _numbered(prefix: str, count: int) -> pd.Index:
-    return pd.Index([f"{prefix}{number + 1}" for number in range(count)])

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyclustrd.core.arrays import Floats, Labelled
 from pyclustrd.core.inputs import check_count, check_data, check_flag, check_number
-from pyclustrd.core.solution import numbered
+from pyclustrd.core.names import numbered
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.methods.tandem.importance import USUAL_SHARE, describe_kept, importance
 from pyclustrd.rbase.scaling import Scaling

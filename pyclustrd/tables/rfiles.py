@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import rdata
 
-from pyclustrd.core.solution import numbered
+from pyclustrd.core.names import numbered
 from pyclustrd.tables.sheet import Sheet, choose
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pyclustrd.core.arrays import Floats
 from pyclustrd.core.inputs import check_count
-from pyclustrd.core.solution import numbered
+from pyclustrd.core.names import numbered
 from pyclustrd.solvers.principal import components_for
 
 USUAL_SHARE = 0.8
