@@ -9,6 +9,7 @@ dependencies:
   - numpy
   - scipy
   - pandas
+  - narwhals
   - numba
   - scikit-learn
   - matplotlib-base
@@ -24,6 +25,8 @@ dependencies:
   - dask-core
   - distributed
   - hypothesis
+  - polars
+  - pyarrow
   - pytest
   - pytest-xdist
   - ruff

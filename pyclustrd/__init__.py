@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from pyclustrd import datasets as datasets
     from pyclustrd import parity as parity
     from pyclustrd import plots as plots
+    from pyclustrd.fitting.model import load as load
     from pyclustrd.methods.bootclus import global_bootclus as global_bootclus
     from pyclustrd.methods.bootclus import local_bootclus as local_bootclus
     from pyclustrd.methods.disjoint.estimator import CDPCA as CDPCA
@@ -18,12 +19,17 @@ if TYPE_CHECKING:
     from pyclustrd.methods.subspace.estimator import FactorialKMeans as FactorialKMeans
     from pyclustrd.methods.subspace.estimator import ReducedKMeans as ReducedKMeans
     from pyclustrd.methods.subspace.function import cluspca as cluspca
+    from pyclustrd.methods.tandem.estimator import TandemHierarchical as TandemHierarchical
     from pyclustrd.methods.tandem.estimator import TandemKMeans as TandemKMeans
-    from pyclustrd.methods.tandem.hierarchical import TandemHierarchical as TandemHierarchical
     from pyclustrd.methods.tuneclus import tuneclus as tuneclus
     from pyclustrd.methods.unported import clusmca as clusmca
     from pyclustrd.methods.unported import cluspcamix as cluspcamix
     from pyclustrd.rbase.random import RRandom as RRandom
+    from pyclustrd.selection import calinski_harabasz_scorer as calinski_harabasz_scorer
+    from pyclustrd.selection import silhouette_scorer as silhouette_scorer
+    from pyclustrd.selection import tune as tune
+    from pyclustrd.stability import global_stability as global_stability
+    from pyclustrd.stability import local_stability as local_stability
 
 # Names load on first use, so that `--help` and the pytest plugin import no NumPy.
 _SUBMODULES = ("datasets", "parity", "plots")
@@ -31,7 +37,7 @@ _HOMES = {
     "CDPCA": "methods.disjoint.estimator",
     "FactorialKMeans": "methods.subspace.estimator",
     "ReducedKMeans": "methods.subspace.estimator",
-    "TandemHierarchical": "methods.tandem.hierarchical",
+    "TandemHierarchical": "methods.tandem.estimator",
     "TandemKMeans": "methods.tandem.estimator",
     "RRandom": "rbase.random",
     "CDpca": "methods.disjoint.function",
@@ -43,6 +49,12 @@ _HOMES = {
     "local_bootclus": "methods.bootclus",
     "prcomp": "methods.prcomp",
     "tuneclus": "methods.tuneclus",
+    "load": "fitting.model",
+    "tune": "selection",
+    "silhouette_scorer": "selection",
+    "calinski_harabasz_scorer": "selection",
+    "global_stability": "stability",
+    "local_stability": "stability",
 }
 
 
@@ -57,5 +69,6 @@ if not TYPE_CHECKING:  # type checkers take the imports above, and so still catc
         if name in _SUBMODULES:
             return import_module(f"{__name__}.{name}")
         if name in _HOMES:
-            return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+            value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+            return value
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

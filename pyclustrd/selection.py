@@ -1,4 +1,4 @@
-"""Choosing the numbers of clusters and dimensions over a grid, for any fitter."""
+"""Choosing the numbers of clusters and dimensions over a grid, for any method."""
 
 from __future__ import annotations
 
@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+import pyclustrd
 from pyclustrd.core import parallel
-from pyclustrd.core.arrays import Floats
-from pyclustrd.core.inputs import Data, check_choice, check_data
-from pyclustrd.core.solution import Solution
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.inputs import Data, check_choice, check_counts
+from pyclustrd.core.names import counted
 from pyclustrd.core.summary import Summarised, Summary
-from pyclustrd.fitters import Fitter, check_range, solution_of
-from pyclustrd.rbase.random import RRandom, as_stream
+from pyclustrd.fitting.fitter import Study, study_of
+from pyclustrd.fitting.solution import Solution, solution_of
+from pyclustrd.rbase.random import RRandom
 from pyclustrd.solvers.validity import calinski_harabasz, silhouettes
 
 if TYPE_CHECKING:
@@ -64,7 +66,7 @@ class TuneClusResult(Summarised):
         )
         return Summary(
             f"{self.solution.method}: the best fit has {self.nclusbest} clusters "
-            f"in {self.ndimbest} dimension{'s' * (self.ndimbest != 1)}",
+            f"in {counted(self.ndimbest, 'dimension')}",
             [
                 f"{self.criterion_name}{space} = {self.grid[self.ndimbest][self.nclusbest]:.4f} "
                 f"({'higher' if self.higher_is_better else 'lower'} is better)"
@@ -74,13 +76,11 @@ class TuneClusResult(Summarised):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """The grid. `clusobjbest.plot()` draws the best fit."""
-        from pyclustrd import plots
-
-        return plots.tuning(self, ax=ax)
+        return pyclustrd.plots.tuning(self, ax=ax)
 
 
 def tune(
-    fitter: Fitter,
+    estimator: Any,
     data: Any,
     nclusrange: Any,
     ndimrange: Any,
@@ -91,22 +91,24 @@ def tune(
 ) -> TuneClusResult:
     """Fit and score each cell with more clusters than dimensions, and keep the best.
 
-    Every cell gets the same `seed`; a stream runs through the cells in turn, clusters outside.
+    `estimator` is one of the package's estimators, or a pipeline that ends in one. `criterion` and `dst` are
+    those of `tuneclus`. Every cell gets the same `seed`, by default the estimator's `random_state`;
+    a stream runs through the cells in turn, clusters outside.
     Ties go to the fewest clusters, then the fewest dimensions.
     """
-    table = check_data(data)
+    study = study_of(estimator, data, seed)
+    table, stream = study.data, study.stream
     criterion = check_choice("criterion", criterion, ("asw", "ch", "crit"))
     dst = check_choice("dst", dst, ("full", "low"))
     # With a cluster for every row, neither index is defined.
-    clusters = check_range("nclusrange", nclusrange, 1, len(table.values) - 1, "that these rows allow")
-    dimensions = check_range("ndimrange", ndimrange, 1, table.values.shape[1], "variables")
+    clusters = check_counts("nclusrange", nclusrange, 1, len(table.values) - 1, "that these rows allow")
+    dimensions = check_counts("ndimrange", ndimrange, 1, table.shape[1], "variables")
     cells = [(k, d) for k in clusters for d in dimensions if k > d]
     if not cells:
         raise ValueError("nclusrange must hold a number of clusters larger than a number in ndimrange")
 
-    stream = as_stream(seed)
     chained = isinstance(seed, RRandom)
-    fit_cell = partial(_fit_cell, fitter, table, stream if chained else stream.seed)
+    fit_cell = partial(_fit_cell, study, stream if chained else stream.seed)
     fits = list(map(fit_cell, cells)) if chained else parallel.run(fit_cell, cells, n_jobs, progress="Tuning")
     solutions = [solution_of(fit) for fit in fits]
     scores, widths = _score(solutions, table, criterion, dst, n_jobs)
@@ -121,7 +123,7 @@ def tune(
         means = np.bincount(winner.labels, widths[best]) / winner.sizes
         cluster_widths = pd.Series(means, winner.cluster_names, name="silhouette")
     return TuneClusResult(
-        clusobjbest=fits[best],
+        clusobjbest=study.for_user(fits[best]),
         nclusbest=cells[best][0],
         ndimbest=cells[best][1],
         critbest=float(scores[best].round(3)),
@@ -134,12 +136,36 @@ def tune(
     )
 
 
-def _fit_cell(fitter: Fitter, data: Data, seed: Any, cell: tuple[int, int]) -> Any:
-    return fitter(data, *cell, seed)
+def silhouette_scorer(estimator: Any, X: Any, y: Any = None) -> float:
+    """For `GridSearchCV(..., scoring=silhouette_scorer)`: the average silhouette width of the rows of `X`.
+
+    The rows get their clusters from `predict`, and are measured among all the scaled variables, so that fits
+    with other numbers of clusters or dimensions can be compared. Its time grows with the square of the rows.
+    """
+    points, labels = _placed(estimator, X)
+    return float(silhouettes(points, [labels]).mean())
+
+
+def calinski_harabasz_scorer(estimator: Any, X: Any, y: Any = None) -> float:
+    """As `silhouette_scorer`, with the Calinski-Harabasz index, whose time is linear in the rows."""
+    points, labels = _placed(estimator, X)
+    return calinski_harabasz(points, labels) if 0 < labels.max() < len(labels) - 1 else 0.0
+
+
+def _placed(estimator: Any, rows: Any) -> tuple[Floats, Ints]:
+    """The rows among the coded variables, and their clusters, numbered with no gaps."""
+    if len(getattr(estimator, "steps", ())) > 1:
+        rows, estimator = estimator[:-1].transform(rows), estimator[-1]
+    encoder, labels = solution_of(estimator).encoder, estimator.predict(rows)
+    return encoder.encode(encoder.read(rows).values), np.unique(labels, return_inverse=True)[1]
+
+
+def _fit_cell(study: Study, seed: Any, cell: tuple[int, int]) -> Any:
+    return study.fitter.fit(study.data, *cell, seed)
 
 
 def _higher_is_better(criterion: str, solution: Solution) -> bool:
-    return criterion != "crit" or solution.disjoint
+    return criterion != "crit" or solution.higher_is_better
 
 
 def _score(
@@ -149,7 +175,7 @@ def _score(
     if criterion == "crit":
         return np.array([fit.objective for fit in solutions]), None
     if dst == "full":
-        spaces = [(solutions[0].scaling.apply(data.values), [fit.labels for fit in solutions])]
+        spaces = [(solutions[0].encoder.encode(data.values), [fit.labels for fit in solutions])]
     else:
         spaces = [(fit.scores, [fit.labels]) for fit in solutions]
     if criterion == "ch":

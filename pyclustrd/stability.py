@@ -1,4 +1,4 @@
-"""Bootstrap stability of a partition (Dolnicar & Leisch 2010; Hennig 2007), for any fitter.
+"""Bootstrap stability of a partition (Dolnicar & Leisch 2010; Hennig 2007), for any method.
 
 Each replicate fits two resamples of the rows. Each fit then labels all the rows, by its own scaling,
 subspace and centroids.
@@ -13,13 +13,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+import pyclustrd
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Ints
-from pyclustrd.core.inputs import Data, check_count, check_data
-from pyclustrd.core.solution import Solution
+from pyclustrd.core.inputs import Data, check_count, check_counts
+from pyclustrd.core.names import counted
 from pyclustrd.core.summary import Summarised, Summary
-from pyclustrd.fitters import Fitter, check_range, solution_of
-from pyclustrd.rbase.random import RRandom, as_stream
+from pyclustrd.fitting.fitter import Fitter, Seed, Study, study_of
+from pyclustrd.fitting.solution import Solution, solution_of
+from pyclustrd.rbase.random import RRandom
 from pyclustrd.solvers.validity import adjusted_rand, best_jaccard, concordance, crosstab
 
 if TYPE_CHECKING:
@@ -31,9 +33,7 @@ MAX_LABELS = 200_000_000  # rows x replicates x cluster counts, of which a resul
 class _Bootstrap(Summarised):
     def plot(self, ax: Axes | None = None) -> Axes:
         """The spread of the agreement over the replicates."""
-        from pyclustrd import plots
-
-        return plots.stability(self, ax=ax)
+        return pyclustrd.plots.stability(self, ax=ax)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,7 +51,7 @@ class GlobalBootResult(_Bootstrap):
 
     def summary(self) -> Summary:
         return Summary(
-            f"Global stability: {len(self.index1):,} rows, {_replicates(self.rand)}",
+            f"Global stability: {len(self.index1):,} rows, {counted(len(self.rand), 'replicate')}",
             ["agreement between the fits of two resamples (1 is the same partition)"],
             {"Adjusted Rand index": _spread(self.rand), "Measure of concordance": _spread(self.moc)},
         )
@@ -79,14 +79,10 @@ class LocalBootResult(_Bootstrap):
         table.insert(0, "size", self.solution.sizes)
         return Summary(
             f"Local stability of {self.solution.method}: {self.index1.shape[1]:,} rows, "
-            f"{_replicates(self.Jaccard)}",
+            f"{counted(len(self.Jaccard), 'replicate')}",
             ["agreement of each cluster with its best match in a resample's fit (1 is the same rows)"],
             {"Jaccard similarity": table},
         )
-
-
-def _replicates(table: pd.DataFrame) -> str:
-    return f"{len(table):,} replicate{'s' * (len(table) != 1)}"
 
 
 def _spread(table: pd.DataFrame) -> pd.DataFrame:
@@ -94,7 +90,7 @@ def _spread(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def global_stability(
-    fitter: Fitter,
+    estimator: Any,
     data: Any,
     nclusrange: Any,
     ndim: int | None = None,
@@ -102,13 +98,18 @@ def global_stability(
     seed: int | RRandom | None = None,
     n_jobs: int | None = None,
 ) -> GlobalBootResult:
-    """How far the two fits of each replicate agree, for each number of clusters."""
-    table, stream = check_data(data), as_stream(seed)
-    counts = check_range("nclusrange", nclusrange, 2, len(table.values), "rows")
+    """How far the two fits of each replicate agree, for each number of clusters.
+
+    `estimator` is one of the package's estimators, or a pipeline that ends in one. All its steps are fitted
+    again on each resample. `ndim` and `seed` default to its `n_components` and `random_state`.
+    """
+    study = study_of(estimator, data, seed)
+    table, stream = study.data, study.stream
+    counts = check_counts("nclusrange", nclusrange, 2, len(table.values), "rows")
     fit_seed, resamples = _draw(table, nboot, len(counts), stream)
-    labels = _label_all(fitter, table, resamples, counts, ndim, fit_seed, n_jobs)
+    labels = _label_all(study, resamples, counts, ndim, fit_seed, n_jobs)
     if stream is seed:
-        _label_rows(fitter, table, ndim, _reseeded(stream, fit_seed), (resamples[-1, -1], counts[-1]))
+        _label_resample(study, counts[-1:], ndim, _reseeded(stream, fit_seed), resamples[-1, -1])
     tables = [[crosstab(*pair) for pair in zip(*replicate, strict=True)] for replicate in labels]
     columns = pd.Index(counts, name="nclus")
     labels += 1
@@ -125,7 +126,7 @@ def global_stability(
 
 
 def local_stability(
-    fitter: Fitter,
+    estimator: Any,
     data: Any,
     nclus: int,
     ndim: int | None = None,
@@ -133,12 +134,18 @@ def local_stability(
     seed: int | RRandom | None = None,
     n_jobs: int | None = None,
 ) -> LocalBootResult:
-    """How well each cluster of the fit of all rows comes back in the two fits of each replicate."""
-    table, stream = check_data(data), as_stream(seed)
+    """How well each cluster of the fit of all rows comes back in the two fits of each replicate.
+
+    The arguments are those of `global_stability`.
+    """
+    study = study_of(estimator, data, seed)
+    table, stream = study.data, study.stream
     count = check_count("nclus", nclus, 2, len(table.values), "rows")
     fit_seed, resamples = _draw(table, nboot, 1, stream)
-    reference = fitter(table, count, ndim, _reseeded(stream, fit_seed) if stream is seed else fit_seed)
-    labels = _label_all(fitter, table, resamples, [count], ndim, fit_seed, n_jobs)[:, :, 0]
+    reference = study.fitter.fit(
+        table, count, ndim, _reseeded(stream, fit_seed) if stream is seed else fit_seed
+    )
+    labels = _label_all(study, resamples, [count], ndim, fit_seed, n_jobs)[:, :, 0]
     solution = solution_of(reference)
     jaccard = [
         np.mean([best_jaccard(crosstab(solution.labels, one)) for one in pair], axis=0) for pair in labels
@@ -150,7 +157,7 @@ def local_stability(
         index1=resamples[:, 0] + 1,
         index2=resamples[:, 1] + 1,
         Jaccard=_by_replicate(jaccard, solution.cluster_names),
-        reference=reference,
+        reference=study.for_user(reference),
         seed=None if stream is seed else stream.seed,
     )
 
@@ -175,35 +182,37 @@ def _draw(data: Data, nboot: Any, n_counts: int, stream: RRandom) -> tuple[int, 
 
 
 def _label_all(
-    fitter: Fitter,
-    data: Data,
-    resamples: Ints,
-    counts: list[int],
-    ndim: int | None,
-    seed: int,
-    n_jobs: int | None,
+    study: Study, resamples: Ints, counts: list[int], ndim: int | None, seed: int, n_jobs: int | None
 ) -> Ints:
     """Replicates x 2 x cluster counts x rows of labels."""
     if ndim is not None:
-        check_count("ndim", ndim, high=data.values.shape[1], of="variables")
-    jobs = [(rows, count) for pair in resamples for rows in pair for count in counts]
-    labels = parallel.run(partial(_label_rows, fitter, data, ndim, seed), jobs, n_jobs, progress="Bootstrap")
+        check_count("ndim", ndim, high=study.data.shape[1], of="variables")
+    work = partial(_label_resample, study, counts, ndim, seed)
+    labels = parallel.run(work, resamples.reshape(2 * len(resamples), -1), n_jobs, progress="Bootstrap")
     return np.reshape(labels, (len(resamples), 2, len(counts), -1))
 
 
-def _label_rows(
-    fitter: Fitter, data: Data, ndim: int | None, seed: int | RRandom, job: tuple[Ints, int]
-) -> Ints:
-    """Fit one resample, and label all the rows."""
-    rows, count = job
-    sample = data.values[rows]
+def _label_resample(study: Study, counts: list[int], ndim: int | None, seed: Seed, rows: Ints) -> list[Ints]:
+    """Fit one resample with each number of clusters, and label all the rows."""
     try:
-        return solution_of(fitter(Data(sample, None, data.columns), count, ndim, seed)).assign(data.values)
+        sample, everything = study.resample(rows)
+        return [_labels(study.fitter, sample, everything, count, ndim, seed) for count in counts]
     except ValueError as error:
+        fault = error
+    for count in counts:  # a fault in the arguments or the data is not the resample's, and is raised here
+        study.fitter.fit(study.data, count, ndim, 1)
+    raise ValueError(f"a resample of the rows cannot be fitted: {fault}") from fault
+
+
+def _labels(fitter: Fitter, sample: Data, everything: Data, count: int, ndim: int | None, seed: Seed) -> Ints:
+    try:
+        fit = solution_of(fitter.fit(sample, count, ndim, seed))
+    except ValueError:
         # A resample can miss the few rows in which a column varies. That column cannot be scaled, and
         # says nothing about the clusters of this resample.
-        kept = (np.ptp(sample, axis=0) > 0) | (np.ptp(data.values, axis=0) == 0)
-        if kept.all() or not kept.any():
-            raise ValueError(f"a resample of the rows cannot be fitted: {error}") from error
-    varying = Data(data.values[:, kept], None, None if data.columns is None else data.columns[kept])
-    return _label_rows(fitter, varying, ndim and min(ndim, int(kept.sum())), seed, job)
+        kept = np.flatnonzero((np.ptp(sample.values, axis=0) > 0) | (np.ptp(everything.values, axis=0) == 0))
+        if len(kept) in (0, sample.shape[1]):
+            raise
+        ndim = ndim and min(ndim, len(kept))
+        return _labels(fitter, sample.select(kept), everything.select(kept), count, ndim, seed)
+    return fit.rule.labels(fit.encoder.project(everything, fit.loadings), fit)

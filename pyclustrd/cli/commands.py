@@ -1,4 +1,4 @@
-"""`fit`, `tune`, `stability` and `repeat`: read the file, run a task, and deliver its outcome."""
+"""`fit`, `tune`, `stability` and `repeat`: read the file, run a task, and deliver what it finds."""
 
 import re
 import sys
@@ -6,18 +6,18 @@ import textwrap
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from pyclustrd.cli import output, record
-from pyclustrd.cli.model import Model
+from pyclustrd.cli.choice import Choice
 from pyclustrd.cli.options import File, Jobs, Out, Overwrite, Reading
 from pyclustrd.cli.record import Run
-from pyclustrd.cli.tasks import Fit, Stability, Tune
+from pyclustrd.cli.tasks import FitTask, StabilityTask, TuneTask
 
 if TYPE_CHECKING:
-    from pyclustrd.cli.outcome import Outcome
+    from pyclustrd.cli.findings import Findings
     from pyclustrd.tables import Table
 
 # The library's errors name its own parameters.
@@ -43,7 +43,7 @@ class Delivery:
     jobs: Jobs = None
 
 
-def fit(file: File, task: Fit, model: Model, delivery: Delivery, reading: Reading) -> None:
+def fit(file: File, task: FitTask, choice: Choice, delivery: Delivery, reading: Reading) -> None:
     """Cluster the rows of FILE and print a summary.
 
     \b
@@ -52,10 +52,10 @@ def fit(file: File, task: Fit, model: Model, delivery: Delivery, reading: Readin
       pyclustrd fit economies --method cdpca -k 7 -d 4 --like-r --seed 2101
       pyclustrd fit economies --method hierarchical -k 5 --exclude crime --out results
     """
-    _deliver(Run(file, reading, model.settled(), task), reading.load(file), delivery)
+    _deliver(Run(file, reading, choice.settled(), task), reading.load(file), delivery)
 
 
-def tune(file: File, task: Tune, model: Model, delivery: Delivery, reading: Reading) -> None:
+def tune(file: File, task: TuneTask, choice: Choice, delivery: Delivery, reading: Reading) -> None:
     """Choose the numbers of clusters and dimensions.
 
     Every pair with more clusters than dimensions is fitted and scored.
@@ -65,10 +65,10 @@ def tune(file: File, task: Tune, model: Model, delivery: Delivery, reading: Read
       pyclustrd tune economies -k 3:6 -d 2:3
       pyclustrd tune simulated --method fkm --criterion ch --space low --out tuned
     """
-    _deliver(Run(file, reading, model.settled(), task), reading.load(file), delivery)
+    _deliver(Run(file, reading, choice.settled(), task), reading.load(file), delivery)
 
 
-def stability(file: File, task: Stability, model: Model, delivery: Delivery, reading: Reading) -> None:
+def stability(file: File, task: StabilityTask, choice: Choice, delivery: Delivery, reading: Reading) -> None:
     """Measure how well the clusters survive resampling.
 
     \b
@@ -76,7 +76,7 @@ def stability(file: File, task: Stability, model: Model, delivery: Delivery, rea
       pyclustrd stability economies -k 3:5 -d 2
       pyclustrd stability economies -k 4 -d 2 --local --replicates 20
     """
-    _deliver(Run(file, reading, model.settled(), task), reading.load(file), delivery)
+    _deliver(Run(file, reading, choice.settled(), task), reading.load(file), delivery)
 
 
 def repeat(
@@ -94,31 +94,34 @@ def repeat(
       pyclustrd repeat results/record.json --file economies --out again
     """
     run, recorded = record.load(path)
-    run = replace(run, file=file or run.file, model=run.model.settled())
+    run = replace(run, file=file or run.file, choice=run.choice.settled())
     try:
         table = run.reading.load(run.file)
     except FileNotFoundError:
         raise ValueError(f"there is no file {run.file!r}: say where the data are with --file") from None
     if record.fingerprint(table) != recorded.get("data_sha256"):
         raise ValueError(f"the numbers in {run.file} are not those of the recorded run")
-    if changed := record.differences(recorded, _deliver(run, table, delivery)):
+    findings = _deliver(run, table, delivery)
+    if changed := record.differences(recorded, findings.results):
         made_by = recorded.get("pyclustrd")
         print(f"Not as recorded by pyclustrd {made_by}: {', '.join(changed)}", file=sys.stderr)
+        if findings.fit is not None and (gain := record.improvement(recorded, findings.fit)):
+            print(gain, file=sys.stderr)
         raise Exit(1)
     print("The results are as recorded.", file=sys.stderr)
 
 
-def _deliver(run: Run, table: "Table", delivery: Delivery) -> dict[str, Any]:
+def _deliver(run: Run, table: "Table", delivery: Delivery) -> "Findings":
     out, always = delivery.out, [record.NAME, "summary.txt"]
     with output.folder(out, delivery.overwrite, always) if out else nullcontext() as draft:
-        outcome = _compute(run, table, delivery.jobs)
-        json, summary = record.dumps(run, table, outcome.results), _summary(run, table, outcome)
+        findings = _compute(run, table, delivery.jobs)
+        json, summary = record.dumps(run, table, findings.results), _summary(run, table, findings)
         if out and draft:
             (draft / record.NAME).write_text(json, "utf-8")
             (draft / "summary.txt").write_text(summary, "utf-8")
-            outcome.write_tables(draft)
+            findings.write_tables(draft)
             if delivery.plots:
-                outcome.write_plots(draft)
+                findings.write_plots(draft)
             written = sorted(path.name for path in draft.iterdir())
             if any((out / name).resolve() == Path(run.file).resolve() for name in written):
                 raise ValueError(
@@ -127,12 +130,12 @@ def _deliver(run: Run, table: "Table", delivery: Delivery) -> dict[str, Any]:
     print(json if delivery.json else summary, end="", flush=True)
     if out:
         print(f"Wrote {', '.join(written)} to {out}", file=sys.stderr)
-    return outcome.results
+    return findings
 
 
-def _compute(run: Run, table: "Table", n_jobs: int | None) -> "Outcome":
+def _compute(run: Run, table: "Table", n_jobs: int | None) -> "Findings":
     try:
-        return run.task.run(table, run.model, n_jobs)
+        return run.task.run(table, run.choice, n_jobs)
     except ValueError as error:
         message = str(error)
         for option, parameters in _OPTIONS.items():
@@ -140,8 +143,8 @@ def _compute(run: Run, table: "Table", n_jobs: int | None) -> "Outcome":
         raise ValueError(message.rstrip()) from error
 
 
-def _summary(run: Run, table: "Table", outcome: "Outcome") -> str:
+def _summary(run: Run, table: "Table", findings: "Findings") -> str:
     notes = [textwrap.fill(note, 100, subsequent_indent="  ") for note in table.notes]
-    seed = f"Seed: {run.model.seed}{', as in R' * run.model.like_r}\n" * (run.model.method != "hierarchical")
-    text = "\n".join([f"Data: {run.file}, {len(table.data):,} rows", *notes, seed, outcome.summary, ""])
+    seed = f"Seed: {run.choice.seed}{', as in R' * run.choice.like_r}\n" * run.choice.is_random
+    text = "\n".join([f"Data: {run.file}, {len(table.data):,} rows", *notes, seed, findings.summary, ""])
     return text.replace("\x1b", "\\x1b")  # a name is no command to the terminal

@@ -81,24 +81,31 @@ def is_bundled(file: str) -> bool:
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer each dataclass parameter of `command` as the options that are its fields."""
+    """Show Typer each dataclass parameter of `command` as the options that are its fields.
+
+    A group whose options are not fixed lists them in `parameters()`, and is made from them by `of`.
+    """
     parameters = inspect.signature(command, eval_str=True).parameters
     groups: dict[str, Any] = {
         name: parameter.annotation
         for name, parameter in parameters.items()
         if is_dataclass(parameter.annotation)
     }
-    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+    fields = {
+        name: group.parameters() if hasattr(group, "of") else inspect.signature(group).parameters.values()
+        for name, group in groups.items()
+    }
     flat = [
         option.replace(kind=option.KEYWORD_ONLY)
         for name, parameter in parameters.items()
-        for option in fields.get(name, {name: parameter}).values()
+        for option in fields.get(name, [parameter])
     ]
 
     @wraps(command)
     def gather(**options: Any) -> None:
         for name, group in groups.items():
-            options[name] = group(**{field: options.pop(field) for field in fields[name]})
+            values = {field.name: options.pop(field.name) for field in fields[name]}
+            options[name] = getattr(group, "of", group)(**values)
         command(**options)
 
     gather.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]

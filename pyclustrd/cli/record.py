@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pyclustrd import __version__
-from pyclustrd.cli.model import Model
+from pyclustrd.cli.choice import Choice
 from pyclustrd.cli.options import Reading, is_bundled
 from pyclustrd.cli.tasks import TASKS, Task
 
 if TYPE_CHECKING:
+    from pyclustrd.fitting.solution import Solution
     from pyclustrd.tables import Table
 
 FORMAT = 1
@@ -24,7 +25,7 @@ _TOLERANCE = 1e-8  # another machine's BLAS rounds differently
 class Run:
     file: str
     reading: Reading
-    model: Model
+    choice: Choice
     task: Task
 
 
@@ -36,7 +37,7 @@ def dumps(run: Run, table: "Table", results: dict[str, Any]) -> str:
         "command": run.task.command,
         "file": run.file if is_bundled(run.file) else str(Path(run.file).resolve()),
         "reading": asdict(run.reading),
-        "model": asdict(run.model),
+        "model": run.choice.recorded(),
         "task": asdict(run.task),
         "rows": len(table.data),
         "variables": table.data.columns.tolist(),
@@ -54,7 +55,9 @@ def load(path: Path) -> tuple[Run, dict[str, Any]]:
         record = json.loads(path.read_bytes())
         if record["format"] == FORMAT:
             task = TASKS[record["command"]](**record["task"])
-            return Run(record["file"], Reading(**record["reading"]), Model(**record["model"]), task), record
+            return Run(
+                record["file"], Reading(**record["reading"]), Choice.of(**record["model"]), task
+            ), record
     except (ValueError, KeyError, TypeError) as error:
         raise ValueError(f"{path} is not the record of a run ({type(error).__name__}: {error})") from None
     raise ValueError(f"{path} has format {record['format']!r}, and this version reads format {FORMAT}")
@@ -69,6 +72,18 @@ def fingerprint(table: "Table") -> str:
 def differences(record: dict[str, Any], results: dict[str, Any]) -> list[str]:
     """The names of the results that are not as recorded."""
     return [name for name, value in _strict(results).items() if not _same(record.get(name), value)]
+
+
+def improvement(record: dict[str, Any], fit: "Solution") -> str | None:
+    """A sentence if `fit` has the recorded numbers of clusters and dimensions, and a better objective."""
+    old, new = record.get("objective"), float(fit.objective)
+    comparable = (record.get("clusters"), record.get("dimensions")) == fit.centroids.shape
+    if not (comparable and isinstance(old, float)) or _same(old, new) or (new > old) != fit.higher_is_better:
+        return None
+    return (
+        f"The new fit is better: its {fit.objective_name} is {new:.10g}, and the recorded one is {old:.10g}. "
+        "To keep it, run this again with --out."
+    )
 
 
 def _strict(value: Any) -> Any:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeAlias
 
 from typer import Option
 
-from pyclustrd.cli.model import Model
+from pyclustrd.cli.choice import Choice, methods_with
+from pyclustrd.fitting.declaration import imported
 
 if TYPE_CHECKING:
-    from pyclustrd.cli.outcome import Outcome
+    from pyclustrd.cli.findings import Findings
     from pyclustrd.tables import Table
 
 _MOST_IN_RANGE = 1000
@@ -24,7 +25,7 @@ def _dimensions(metavar: str, text: str) -> Any:
 
 
 @dataclass(frozen=True)
-class Fit:
+class FitTask:
     command: ClassVar[str] = "fit"
     clusters: Annotated[int | None, _clusters("N", "The number of clusters. [default: 3]")] = None
     dimensions: Annotated[
@@ -40,26 +41,25 @@ class Fit:
         Option(metavar="LEVEL", help="For hierarchical: cut at this similarity, in place of -k."),
     ] = None
 
-    def run(self, table: "Table", model: Model, n_jobs: int | None) -> "Outcome":
-        from pyclustrd.cli import outcome
-        from pyclustrd.core.inputs import check_data
-        from pyclustrd.methods.tandem.importance import USUAL_SHARE
+    def run(self, table: "Table", choice: Choice, n_jobs: int | None) -> "Findings":
+        from pyclustrd.cli import findings
 
-        if self.similarity is not None and (model.method != "hierarchical" or self.clusters is not None):
-            raise ValueError("--similarity needs --method hierarchical, and takes the place of -k")
-        clusters: Any = 3 if self.clusters is None and self.similarity is None else self.clusters
-        dimensions: Any = self.dimensions
-        if dimensions is None:
-            dimensions = USUAL_SHARE if model.method == "tandem" else None
-        elif float(dimensions).is_integer():
+        search = imported(choice.declared.search)
+        if self.similarity is not None and (not hasattr(search, "similarity") or self.clusters is not None):
+            takers = " or ".join(methods_with("similarity"))
+            raise ValueError(f"--similarity needs --method {takers}, and takes the place of -k")
+        clusters = search.n_clusters if self.clusters is None and self.similarity is None else self.clusters
+        dimensions = search.n_components if self.dimensions is None else self.dimensions
+        if dimensions is not None and float(dimensions).is_integer():
             dimensions = int(dimensions)
-        assert model.seed is not None
-        fitter = model.fitter(n_jobs, similarity=self.similarity)
-        return outcome.of_fit(fitter(check_data(table.data), clusters, dimensions, model.seed), table)
+        assert choice.seed is not None
+        fitter = choice.fitter(n_jobs, similarity=self.similarity)
+        fit = fitter.fit(fitter.read(table.data), clusters, dimensions, choice.seed)
+        return findings.of_fit(fit, choice.declared, table)
 
 
 @dataclass(frozen=True)
-class Tune:
+class TuneTask:
     command: ClassVar[str] = "tune"
     clusters: Annotated[str, _clusters("RANGE", "The numbers of clusters, as in 3:6 or 3,5,7.")] = "3:4"
     dimensions: Annotated[str, _dimensions("RANGE", "The numbers of dimensions.")] = "2:3"
@@ -73,18 +73,18 @@ class Tune:
         "full"
     )
 
-    def run(self, table: "Table", model: Model, n_jobs: int | None) -> "Outcome":
+    def run(self, table: "Table", choice: Choice, n_jobs: int | None) -> "Findings":
         from pyclustrd import selection
-        from pyclustrd.cli import outcome
+        from pyclustrd.cli import findings
 
         grid = _counts("--clusters", self.clusters), _counts("--dimensions", self.dimensions)
-        fitter = model.fitter(n_jobs)
-        result = selection.tune(fitter, table.data, *grid, self.criterion, self.space, model.seed, n_jobs)
-        return outcome.of_tuning(result, table)
+        fitter = choice.fitter(n_jobs)
+        result = selection.tune(fitter, table.data, *grid, self.criterion, self.space, choice.seed, n_jobs)
+        return findings.of_tuning(result, choice.declared, table)
 
 
 @dataclass(frozen=True)
-class Stability:
+class StabilityTask:
     command: ClassVar[str] = "stability"
     clusters: Annotated[
         str | None,
@@ -100,21 +100,27 @@ class Stability:
         False
     )
 
-    def run(self, table: "Table", model: Model, n_jobs: int | None) -> "Outcome":
-        from pyclustrd.cli import outcome
+    def run(self, table: "Table", choice: Choice, n_jobs: int | None) -> "Findings":
+        from pyclustrd.cli import findings
         from pyclustrd.stability import global_stability, local_stability
 
         clusters = _counts("--clusters", self.clusters or ("3" if self.local else "3:4"))
-        fitter, rest = model.fitter(n_jobs), (self.dimensions, self.replicates, model.seed, n_jobs)
+        fitter, rest = choice.fitter(n_jobs), (self.dimensions, self.replicates, choice.seed, n_jobs)
         if not self.local:
-            return outcome.of_global_stability(global_stability(fitter, table.data, clusters, *rest))
+            return findings.of_global_stability(global_stability(fitter, table.data, clusters, *rest))
         if len(clusters) > 1:
             raise ValueError("--local judges the clusters of one fit: give -k one number")
-        return outcome.of_local_stability(local_stability(fitter, table.data, clusters[0], *rest), table)
+        return findings.of_local_stability(
+            local_stability(fitter, table.data, clusters[0], *rest), choice.declared, table
+        )
 
 
-Task: TypeAlias = Fit | Tune | Stability
-TASKS: dict[str, type[Task]] = {Fit.command: Fit, Tune.command: Tune, Stability.command: Stability}
+Task: TypeAlias = FitTask | TuneTask | StabilityTask
+TASKS: dict[str, type[Task]] = {
+    FitTask.command: FitTask,
+    TuneTask.command: TuneTask,
+    StabilityTask.command: StabilityTask,
+}
 
 
 def _counts(option: str, text: str) -> list[int]:

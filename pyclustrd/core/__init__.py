@@ -1,1 +1,1 @@
-"""What every method shares: checked input, the solution and its summary, parallel work and compiling."""
+"""What every layer uses: checked input, names, summaries, files, parallel work and compiling."""

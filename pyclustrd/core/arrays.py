@@ -1,5 +1,6 @@
 """The kinds of array that pass between modules."""
 
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,6 +11,12 @@ Ints: TypeAlias = NDArray[np.int64]
 Words: TypeAlias = NDArray[np.uint32]
 # A pandas object when the input was one, otherwise a NumPy array.
 Labelled: TypeAlias = Any
+
+
+def row_blocks(n_rows: int, width: int) -> Iterator[slice]:
+    """The rows in pieces that fit the processor's cache, for work that would otherwise copy them all."""
+    step = max(64, 65_536 // max(width, 1))
+    return (slice(first, first + step) for first in range(0, n_rows, step))
 
 
 def count_distinct(rows: Floats, enough: int) -> int:

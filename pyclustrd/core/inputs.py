@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from numbers import Real
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyclustrd.core.arrays import Floats, Ints, Labelled, count_distinct
-from pyclustrd.rbase.scaling import Scaling, scale_columns
 
 MAX_CELLS = 1_000_000_000
 MAX_STARTS = 10_000_000
-# Sums of squares, and the products of two of them that eigen-solvers form, must fit in a float64.
-LARGEST, SMALLEST = 1e60, 1e-60
+_MAX_COUNT = 10**18  # the kernels count in 64 bits
 
 
 @dataclass(frozen=True)
 class Data:
-    """A finite float64 matrix, with the row and column names of a pandas input. `values` is never written."""
+    """A finite float64 matrix, with the row and column names of a data frame. `values` is never written."""
 
     values: Floats
     rows: pd.Index | None = None
@@ -34,32 +33,31 @@ class Data:
     def column_name(self, column: int) -> str:
         return _name("column", self.columns, column)
 
-    def labelled(self, array: Any, index: Any, columns: Any = None) -> Labelled:
-        """A copy of `array`: a Series or DataFrame if the input was pandas."""
-        array = array.copy(order="K")
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.values), self.values.shape[1]
+
+    def take(self, rows: Ints) -> Data:
+        """These rows, which may repeat, and so lose their names."""
+        return replace(self, values=self.values[rows], rows=None)
+
+    def select(self, kept: Ints) -> Data:
+        """These columns."""
+        return Data(self.values[:, kept], self.rows, None if self.columns is None else self.columns[kept])
+
+    def labelled(self, array: Any, index: Any, columns: Any = None, copy: bool = True) -> Labelled:
+        """A copy of `array`: a Series or DataFrame if the input had named columns."""
+        if copy:
+            array = array.copy(order="K")
         if self.columns is None:
             return array
         if array.ndim == 1:
             return pd.Series(array, index=index, name=columns, copy=False)
         return pd.DataFrame(array, index=index, columns=columns, copy=False)
 
-    def scaled(self, center: bool, scale: bool, ddof: int = 1) -> tuple[Floats, Scaling]:
-        """R's `scale`, refusing the columns that it would turn into NaN or rounding noise."""
-        low, high = self.values.min(axis=0), self.values.max(axis=0)
-        magnitude = np.maximum(-low, high)
-        spread = high - low if center else magnitude
-        if scale and (constant := np.flatnonzero(spread <= 4 * np.finfo(float).eps * magnitude)).size:
-            raise ValueError(
-                f"{self.column_name(constant[0])} is constant (every row is {high[constant[0]]:g}), "
-                "so it cannot be scaled: remove it"
-            )
-        extreme = (magnitude > LARGEST) | ((spread if scale else spread.max()) < SMALLEST) & (spread > 0)
-        if extreme.any():
-            raise ValueError(
-                f"{self.column_name(int(extreme.argmax()))} has values too large or too small to square "
-                f"(the limits are {SMALLEST:g} and {LARGEST:g}): change its unit"
-            )
-        return scale_columns(self.values, center, scale, ddof)
+    def table(self, copy: bool = True) -> Labelled:
+        """The data as users hold them."""
+        return self.labelled(self.values, self.rows, self.columns, copy)
 
 
 def _name(kind: str, names: pd.Index | None, position: int) -> str:
@@ -68,15 +66,37 @@ def _name(kind: str, names: pd.Index | None, position: int) -> str:
     return f"{kind} {names[position : position + 1].tolist()[0]!r}"
 
 
+def is_frame(data: Any) -> bool:
+    """Whether `data` is a table with named columns, of pandas, polars, Arrow or the like."""
+    return hasattr(type(data), "columns") and not isinstance(data, Data)
+
+
+def as_pandas(frame: Any, only: Collection[str] | None = None) -> pd.DataFrame:
+    """Another library's table, with each column's name and kind. `only` spares the columns not in it."""
+    import narwhals
+
+    table, columns = narwhals.from_native(frame, eager_only=True), {}
+    for name, dtype in table.schema.items():
+        if only is None or name in only:
+            cells = table[name].to_numpy()
+            columns[name] = pd.Categorical(cells) if dtype in (narwhals.Categorical, narwhals.Enum) else cells
+    return pd.DataFrame(columns, pd.RangeIndex(len(table)), copy=False)
+
+
 def check_data(data: Any, min_rows: int = 2) -> Data:
-    """Take a DataFrame or a 2-D array of real, integer, boolean or nullable columns."""
+    """Take a data frame or a 2-D array of real, integer, boolean or nullable columns."""
     if isinstance(data, Data):
         return data
-    if hasattr(data, "toarray"):
+    if isinstance(data, pd.DataFrame):
+        table: Any = data
+    elif is_frame(data):
+        table = as_pandas(data)
+    elif hasattr(data, "toarray"):
         raise TypeError("sparse input is not supported: pass data.toarray()")
-    if isinstance(data, np.ma.MaskedArray):
-        data = np.ma.filled(data.astype(float), np.nan)
-    table = data if isinstance(data, pd.DataFrame) else np.asarray(data)
+    elif isinstance(data, np.ma.MaskedArray):
+        table = np.ma.filled(data.astype(float), np.nan)
+    else:
+        table = np.asarray(data)
     if table.ndim != 2:
         raise ValueError(f"data must be a table of rows and columns, but it has {table.ndim} dimension(s)")
     n_rows, n_columns = table.shape
@@ -86,20 +106,35 @@ def check_data(data: Any, min_rows: int = 2) -> Data:
         raise ValueError(f"data of {n_rows:,} x {n_columns:,} are past the limit of {MAX_CELLS:,} cells")
 
     names = (table.index, table.columns) if isinstance(table, pd.DataFrame) else (None, None)
+    if names[1] is not None:
+        check_distinct(column_keys(names[1]))
     if isinstance(table, np.ndarray) and table.dtype.kind in "biuf":
         checked = Data(np.asarray(table, dtype=np.float64))
     else:
-        checked = Data(_numbers(pd.DataFrame(table), *names), *names)
-    finite = np.isfinite(checked.values)
-    if not finite.all():
+        checked = Data(_numbers(table if names[1] is not None else pd.DataFrame(table), *names), *names)
+    with np.errstate(over="ignore", invalid="ignore"):
+        suspect = not math.isfinite(checked.values.sum())  # one pass, and no array of flags
+    if suspect and not (finite := np.isfinite(checked.values)).all():
         row, column = np.unravel_index(finite.argmin(), finite.shape)
         fault = "a missing value (NaN)" if np.isnan(checked.values[row, column]) else "an infinite value"
         raise ValueError(f"{checked.column_name(int(column))} has {fault} in {checked.row_name(int(row))}")
     return checked
 
 
+def column_keys(columns: pd.Index) -> list[str]:
+    """Columns are told apart by the text of their names, which is what a file keeps of them."""
+    return [str(name) for name in columns.tolist()]
+
+
+def check_distinct(keys: list[str]) -> None:
+    if len(set(keys)) < len(keys):
+        [(name, count)] = Counter(keys).most_common(1)
+        raise ValueError(f"{count} columns are named {name!r}: give each a name of its own")
+
+
 def _numbers(frame: pd.DataFrame, rows: pd.Index | None, columns: pd.Index | None) -> Floats:
-    others = [position for position, dtype in enumerate(frame.dtypes) if dtype.kind not in "biuf"]
+    dtypes = frame.dtypes.tolist()
+    others = [position for position, dtype in enumerate(dtypes) if dtype.kind not in "biuf"]
     for position in others:
         column, name = frame.iloc[:, position], _name("column", columns, position)
         if isinstance(column.dtype, pd.CategoricalDtype):
@@ -121,23 +156,37 @@ def _numbers(frame: pd.DataFrame, rows: pd.Index | None, columns: pd.Index | Non
             )
     if others:
         frame = frame.astype(object).where(frame.notna(), np.nan)
-    if all(isinstance(dtype, np.dtype) for dtype in frame.dtypes):
+    if others or all(isinstance(dtype, np.dtype) for dtype in dtypes):
         return frame.to_numpy(dtype=np.float64)
     return frame.to_numpy(dtype=np.float64, na_value=np.nan)
 
 
-def check_count(name: str, value: Any, low: int = 1, high: int | None = None, of: str = "") -> int:
+def check_count(name: str, value: Any, low: int = 1, high: int = _MAX_COUNT, of: str = "") -> int:
     """A whole number from `low` to `high`; `of` says what `high` counts, as in "rows"."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not float(value).is_integer():
+    whole = isinstance(value, Integral) or (isinstance(value, Real) and float(value).is_integer())
+    if isinstance(value, bool) or not whole:
         raise ValueError(f"{name} must be a whole number, not {value!r}")
-    count = int(float(value))
+    count = int(value)
     if count < low:
         raise ValueError(f"{name} must be at least {low}, not {count}")
-    if high is not None and count > high:
+    if count > high:
         raise ValueError(
             f"{name}={count} is more than " + (f"the {high} {of}" if of else f"the limit, {high:,}")
         )
     return count
+
+
+def check_counts(name: str, values: Any, low: int, high: int, of: str) -> list[int]:
+    """One count or several distinct ones, in the order given."""
+    counts: list[int] = []
+    for value in values if isinstance(values, Iterable) and not isinstance(values, str) else [values]:
+        count = check_count(name, value, low, high, of)
+        if count in counts:
+            raise ValueError(f"{name} holds {count} twice")
+        counts.append(count)
+    if not counts:
+        raise ValueError(f"{name} is empty")
+    return counts
 
 
 def check_number(name: str, value: Any, low: float, high: float = math.inf) -> float:
@@ -169,9 +218,11 @@ def check_cluster_count(name: str, value: Any, values: Floats) -> int:
     return count
 
 
-def default_axes(n_clusters: int, n_variables: int) -> int:
-    """The dimensions that the centroids can span, for a call that names none."""
-    return min(max(n_clusters - 1, 1), n_variables)
+def check_axis_count(name: str, value: Any, n_clusters: int, n_variables: int) -> int:
+    """A number of dimensions. Left out, it is as many as the centroids can span."""
+    if value is None:
+        return min(max(n_clusters - 1, 1), n_variables)
+    return check_count(name, value, high=n_variables, of="variables")
 
 
 def check_partition(name: str, labels: Any, n_rows: int, n_clusters: int, first: int) -> Ints:

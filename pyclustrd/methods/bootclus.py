@@ -30,7 +30,7 @@ def global_bootclus(
     `method` is "RKM", "FKM", "CDPCA" or "tandem". Left out, `ndim` is one less than each number of clusters.
     As in R, only the first of several `ndim` is used, and `alphak` and `smartStart` are not.
     """
-    fitter = method_fitter(method, center, scale, nstart, alpha=alpha)
+    fitter = method_fitter(method, nstart, center=center, scale=scale, alpha=alpha)
     if np.size(ndim) > 1:
         warnings.warn("ndim must be one number: as in R, only the first is used", stacklevel=2)
     if smartStart is not None:
@@ -58,5 +58,5 @@ def local_bootclus(
     `method` is "RKM", "FKM", "CDPCA" or "tandem". Left out, `ndim` is `nclus` - 1.
     As in R, these methods make no use of `alphak`.
     """
-    fitter = method_fitter(method, center, scale, nstart, alpha=alpha)
+    fitter = method_fitter(method, nstart, center=center, scale=scale, alpha=alpha)
     return local_stability(fitter, data, nclus, ndim, nboot, seed)

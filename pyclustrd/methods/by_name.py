@@ -1,51 +1,43 @@
-"""The `method` argument of `tuneclus` and the bootstraps, as a fitter."""
+"""The `method` argument of `tuneclus`, the bootstraps and the command line, as a fitter of R's fit."""
 
-from functools import partial
+from functools import cache, partial
+from inspect import signature
 from typing import Any
 
-from pyclustrd.core.inputs import (
-    MAX_STARTS,
-    Data,
-    check_choice,
-    check_count,
-    check_flag,
-    check_number,
-    default_axes,
-)
-from pyclustrd.fitters import Fitter
-from pyclustrd.methods.disjoint.function import CDpca
-from pyclustrd.methods.subspace.function import cluspca
-from pyclustrd.methods.tandem.function import tandem
+import numpy as np
+
+from pyclustrd.core.inputs import Data, check_axis_count, check_choice
+from pyclustrd.fitting.declaration import imported
+from pyclustrd.fitting.fitter import Fitter, Seed
+from pyclustrd.methods import METHODS
 from pyclustrd.methods.unported import refuse_unported
-from pyclustrd.rbase.random import RRandom
 
 
-def method_fitter(method: str, center: bool, scale: bool, nstart: int, **options: Any) -> Fitter:
-    """`options` are those that only `cluspca` has: alpha, rotation and smartStart."""
-    refuse_unported(method)
-    method = check_choice("method", method, ("RKM", "FKM", "CDPCA", "tandem"))
-    scaling = {"center": check_flag("center", center), "scale": check_flag("scale", scale)}
-    check_count("nstart", nstart, high=MAX_STARTS)
-    if method in ("RKM", "FKM"):
-        if options.get("alpha") is not None:
-            check_number("alpha", options["alpha"], 0, 1)
-        return partial(_fit, cluspca, {"method": method, "nstart": nstart, **scaling, **options})
-    for name, value in options.items():
-        if value is not None and not (isinstance(value, str) and value == "none"):
-            raise ValueError(f"{name} applies to RKM and FKM, not to {method}")
-    if method == "tandem":
-        return partial(_fit, tandem, {"nstart": nstart, **scaling})
-    if not (center and scale):
-        raise ValueError("CDPCA always standardises the columns: center and scale must be True")
-    return partial(_fit, _cdpca, {"r": nstart})
+def method_fitter(name: str, nstart: int, **options: Any) -> Fitter:
+    """An option that is None, "none" or True is at its default. Any other must be one that the method has."""
+    refuse_unported(name)
+    in_r = {method.name: method for method in METHODS.values() if method.function}
+    method = in_r[check_choice("method", name, list(in_r))]
+    given = {option: value for option, value in options.items() if not _is_default(option, value)}
+    for option in given.keys() - _parameters(method.function):
+        takers = [other.name for other in in_r.values() if option in _parameters(other.function)]
+        raise ValueError(f"{option} applies to {', '.join(takers)}, not to {method.name}")
+    function = partial(imported(method.function), nstart=nstart, **method.arguments, **given)
+    return Fitter(partial(_fit, function), imported(method.reader))
 
 
-def _fit(
-    function: Any, options: dict[str, Any], data: Data, nclus: int, ndim: int | None, seed: int | RRandom
-) -> Any:
-    ndim = default_axes(nclus, data.values.shape[1]) if ndim is None else ndim
-    return function(data, nclus, ndim, seed=seed, **options)
+def _is_default(option: str, value: Any) -> bool:
+    if option in ("center", "scale"):
+        return value is True or value is np.True_
+    return value is None or (isinstance(value, str) and value == "none")
 
 
-def _cdpca(data: Data, nclus: int, ndim: int, **options: Any) -> Any:
-    return CDpca(data, P=nclus, Q=ndim, **options)
+@cache
+def _parameters(function: Any) -> set[str]:
+    return set(signature(imported(function)).parameters)
+
+
+def _fit(function: Any, data: Data, nclus: int, ndim: Any, seed: Seed) -> Any:
+    if ndim is None:
+        ndim = check_axis_count("ndim", None, nclus, data.shape[1])
+    return function(data, nclus, ndim, seed=seed)

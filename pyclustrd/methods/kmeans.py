@@ -7,16 +7,26 @@ import warnings
 from dataclasses import dataclass
 from functools import cached_property, partial
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints, Labelled
-from pyclustrd.core.inputs import MAX_STARTS, Data, check_choice, check_cluster_count, check_count, check_data
-from pyclustrd.core.solution import Solution, build
-from pyclustrd.core.summary import Summarised, Summary
+from pyclustrd.core.inputs import (
+    MAX_STARTS,
+    Data,
+    check_choice,
+    check_cluster_count,
+    check_count,
+    check_data,
+    is_frame,
+)
+from pyclustrd.core.names import cluster_numbers, counted
+from pyclustrd.core.summary import Summary
+from pyclustrd.fitting.encoder import standardise
+from pyclustrd.fitting.solution import Result, Solution
 from pyclustrd.rbase.hartigan_wong import (
     CONVERGED,
     EMPTY_CLUSTER,
@@ -28,15 +38,12 @@ from pyclustrd.rbase.lloyd import centres_of, lloyd, macqueen
 from pyclustrd.rbase.random import RRandom, as_stream
 from pyclustrd.solvers.validity import within_squares
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 _ALGORITHMS = ("Hartigan-Wong", "Lloyd", "Forgy", "MacQueen")
 _MOST_ITERATIONS = 2**31 - 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class KMeansResult(Summarised):
+class KMeansResult(Result):
     """The fields of R's `kmeans` object; `tot_withinss` is R's `tot.withinss`."""
 
     cluster: Labelled
@@ -54,18 +61,17 @@ class KMeansResult(Summarised):
     @cached_property
     def solution(self) -> Solution:
         """The fit with the variables as its axes. It is made on demand, because its loadings are p x p."""
-        values, scaling = self.data.scaled(center=False, scale=False)
-        labels, axes = np.asarray(self.cluster) - 1, np.eye(values.shape[1])
-        return build(
-            "K-means",
-            self.data,
-            values,
-            scaling,
-            labels,
-            axes,
-            self.tot_withinss,
-            "within-cluster SS",
+        encoded = standardise(self.data, center=False, scale=False)
+        return Solution.of(
+            encoded,
+            np.asarray(self.cluster) - 1,
+            np.eye(self.data.shape[1]),
+            encoded.points,
+            method="K-means",
+            objective=self.tot_withinss,
+            objective_name="within-cluster SS",
             first_label=1,
+            settled=self.ifault == CONVERGED,
         )
 
     def fitted(self, method: str = "centers") -> Labelled:
@@ -76,24 +82,19 @@ class KMeansResult(Summarised):
         return self.data.labelled(centres, self.data.rows, self.data.columns)
 
     def summary(self) -> Summary:
-        names = pd.RangeIndex(1, len(self.size) + 1, name="cluster")
+        names = cluster_numbers(1, len(self.size))
         return Summary(
-            f"K-means: {len(self.cluster):,} rows in {len(names)} cluster{'s' * (len(names) != 1)}",
+            f"K-means: {len(self.cluster):,} rows in {counted(len(names), 'cluster')}",
             [
                 f"within-cluster SS = {self.tot_withinss:.7g} (lower is better)",
                 f"between SS / total SS = {max(self.betweenss, 0) / (self.totss or 1):.2%}",
+                *(self.solution.unsettled() if self.ifault != CONVERGED else []),
             ],
             {
                 "Clusters": pd.DataFrame({"size": self.size, "within SS": self.withinss}, names),
                 "Centres": pd.DataFrame(np.asarray(self.centers), names, self.data.columns).T,
             },
         )
-
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """The map of rows on the first two variables."""
-        from pyclustrd import plots
-
-        return plots.rows(self, ax=ax)
 
 
 class _Run(NamedTuple):
@@ -121,7 +122,7 @@ def kmeans(
     `centers` is a number of clusters, or a table of starting centres, which needs no `nstart` or `seed`.
     """
     data = check_data(_as_table(x), min_rows=1)
-    points, _ = data.scaled(center=False, scale=False)
+    points = standardise(data, center=False, scale=False).points
     iter_max = check_count("iter_max", iter_max, high=_MOST_ITERATIONS)
     nstart = check_count("nstart", nstart, high=MAX_STARTS)
     algorithm, stream = check_choice("algorithm", algorithm, _ALGORITHMS), as_stream(seed)
@@ -145,7 +146,7 @@ def kmeans(
     total = float(len(points) * points.var(axis=0).sum())
     return KMeansResult(
         cluster=data.labelled(best.labels + 1, data.rows, "cluster"),
-        centers=data.labelled(best.centres, pd.RangeIndex(1, len(sizes) + 1, name="cluster"), data.columns),
+        centers=data.labelled(best.centres, cluster_numbers(1, len(sizes)), data.columns),
         totss=total,
         withinss=best.within,
         tot_withinss=best.total,
@@ -154,7 +155,7 @@ def kmeans(
         iter=best.iterations,
         ifault=best.fault,
         seed=None if stream is seed else stream.seed,
-        data=data,
+        data=Data(points, data.rows, data.columns),  # our own copy
     )
 
 
@@ -162,7 +163,7 @@ def _as_table(x: Any) -> Any:
     """A vector is one column, as in R's `as.matrix`."""
     if isinstance(x, pd.Series):
         return x.to_frame()
-    return np.asanyarray(x)[:, None] if np.ndim(x) == 1 else x
+    return np.asanyarray(x)[:, None] if not is_frame(x) and np.ndim(x) == 1 else x
 
 
 def _distinct(points: Floats) -> Floats:

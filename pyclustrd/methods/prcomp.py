@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+import pyclustrd
 from pyclustrd.core.arrays import Floats, Labelled
 from pyclustrd.core.inputs import check_count, check_data, check_flag, check_number
 from pyclustrd.core.names import numbered
 from pyclustrd.core.summary import Summarised, Summary
+from pyclustrd.fitting.encoder import Encoded, Standardiser, standardise
 from pyclustrd.methods.tandem.importance import USUAL_SHARE, describe_kept, importance
-from pyclustrd.rbase.scaling import Scaling
 from pyclustrd.solvers.principal import components_for, principal_axes
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class PrcompResult(Summarised):
     center: Labelled
     scale: Labelled
     x: Labelled | None
-    scaling: Scaling
+    scaling: Standardiser
 
     @property
     def importance(self) -> pd.DataFrame:
@@ -42,28 +43,22 @@ class PrcompResult(Summarised):
 
     def predict(self, newdata: Any) -> Labelled:
         """The scores of new rows. As in R, named columns are matched by name."""
-        named = isinstance(newdata, pd.DataFrame) and isinstance(self.rotation, pd.DataFrame)
-        if named and not newdata.columns.equals(self.rotation.index):
-            if missing := [name for name in self.rotation.index if name not in newdata.columns]:
-                raise ValueError(f"newdata has no column {missing[0]!r}")
-            newdata = newdata[self.rotation.index]
-        data, axes = check_data(newdata, min_rows=1), np.asarray(self.rotation)
-        if data.values.shape[1] != len(axes):
-            raise ValueError(f"newdata must have {len(axes)} columns, not {data.values.shape[1]}")
-        return data.labelled(self.scaling.apply(data.values) @ axes, data.rows, numbered("PC", axes.shape[1]))
+        data, axes = self.scaling.read(newdata), np.asarray(self.rotation)
+        scores = self.scaling.project(data, axes)
+        return data.labelled(scores, data.rows, numbered("PC", axes.shape[1]), copy=False)
+
+    transform = predict
 
     def summary(self) -> Summary:
         return Summary(
             f"Principal components of {len(self.rotation):,} variables",
-            [describe_kept(self.importance, self.components_for())],
+            [describe_kept(self.sdev, self.components_for())],
             {"Importance of components": self.importance},
         )
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """The scree plot."""
-        from pyclustrd import plots
-
-        return plots.scree(self, ax=ax)
+        return pyclustrd.plots.scree(self, ax=ax)
 
 
 def prcomp(
@@ -79,9 +74,21 @@ def prcomp(
     `rank` caps the number of components, and `tol` drops those whose standard deviation is at most `tol`
     times the first. `sdev` keeps them all. As in R, the sign of an axis is the one that LAPACK gives it.
     """
-    data = check_data(x)
-    scaled, scaling = data.scaled(check_flag("center", center), check_flag("scale", scale))
-    deviations, axes = principal_axes(scaled)
+    return principal_components(standardise(check_data(x), center, scale), center, scale, retx, tol, rank)
+
+
+def principal_components(
+    encoded: Encoded,
+    center: bool,
+    scale: bool,
+    retx: bool = True,
+    tol: float | None = None,
+    rank: int | None = None,
+) -> PrcompResult:
+    """`prcomp` of data that have been standardised as `center` and `scale` say."""
+    data, scaling = encoded.data, encoded.encoder
+    assert isinstance(scaling, Standardiser)
+    deviations, axes = principal_axes(encoded.points, signs_as_in_r=True)
     if rank is not None:
         axes = axes[:, : check_count("rank", rank)]
     if tol is not None:
@@ -92,6 +99,8 @@ def prcomp(
         rotation=data.labelled(axes, data.columns, names),
         center=data.labelled(scaling.center, data.columns) if center else False,
         scale=data.labelled(scaling.scale, data.columns) if scale else False,
-        x=data.labelled(scaled @ axes, data.rows, names) if check_flag("retx", retx) else None,
+        x=data.labelled(encoded.matrix @ axes, data.rows, names, copy=False)
+        if check_flag("retx", retx)
+        else None,
         scaling=scaling,
     )

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from pyclustrd.core.inputs import check_data
 from pyclustrd.methods.by_name import method_fitter
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.selection import TuneClusResult, tune
@@ -32,10 +31,10 @@ def tuneclus(
     As in R, these methods make no use of `alphak`.
     """
     fitter = method_fitter(
-        method, center, scale, nstart, alpha=alpha, rotation=rotation, smartStart=smartStart
+        method, nstart, center=center, scale=scale, alpha=alpha, rotation=rotation, smartStart=smartStart
     )
-    table = check_data(data)
+    table = fitter.read(data)
     result = tune(fitter, table, nclusrange, ndimrange, criterion, dst, seed)
     if isinstance(seed, RRandom):  # R fits the best cell again, and the rest of a script draws after that
-        fitter(table, result.nclusbest, result.ndimbest, seed)
+        fitter.fit(table, result.nclusbest, result.ndimbest, seed)
     return result

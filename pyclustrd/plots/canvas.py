@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
-from pyclustrd.core.solution import Solution
+from pyclustrd.fitting.solution import Fitted, Solution, solution_of
 
 # A name such as $x$ is neither mathtext nor TeX.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
@@ -24,14 +24,15 @@ def field_of(result: Any, *names: str, needs: str) -> Any:
     for name in names:
         if hasattr(result, name):
             return getattr(result, name)
-    unfitted = " Was it fitted?" if hasattr(result, "fit") else ""
-    raise ValueError(f"this plot needs {needs}, and was given a {type(result).__name__}.{unfitted}")
+    raise ValueError(f"this plot needs {needs}, and was given a {type(result).__name__}.")
 
 
-def solution_of(fit: Any) -> Solution:
-    if isinstance(fit, Solution):
-        return fit
-    return field_of(fit, "solution", "solution_", needs="a result of cluspca or CDpca, or a fitted estimator")
+def detail_of(fit: Any, name: str, needs: str) -> Any:
+    """One of the results that only some methods have."""
+    solved = isinstance(fit, Solution | Fitted) or hasattr(fit, "steps")
+    if not solved or name not in (details := solution_of(fit).details):
+        raise ValueError(f"this plot needs {needs}, and was given a {type(fit).__name__}.")
+    return details[name]
 
 
 def axes(ax: Axes | None, width: float, height: float) -> Axes:
@@ -47,10 +48,6 @@ def axes(ax: Axes | None, width: float, height: float) -> Axes:
 
 def title(ax: Axes, text: str) -> None:
     ax.set_title(text, fontsize="medium", **LITERAL)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def shorten(name: object) -> str:

@@ -9,15 +9,15 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from pyclustrd.core.inputs import check_number
+from pyclustrd.core.names import counted
 from pyclustrd.plots import heatmap, palette
-from pyclustrd.plots.canvas import axes, counted, field_of, name_ticks, title
+from pyclustrd.plots.canvas import axes, detail_of, field_of, name_ticks, title
 
 
 def scree(pca: Any, ax: Axes | None = None, share: float = 0.8) -> Axes:
     """The variance that each principal component explains, and the running total against `share`."""
-    table = field_of(
-        pca, "importance", "importance_", needs="a result of prcomp, or a fitted tandem estimator"
-    )
+    needs = "a result of prcomp, or a fitted tandem estimator"
+    table = pca.importance if hasattr(pca, "importance") else detail_of(pca, "importance", needs)
     level = 100 * check_number("share", share, 0, 1)
     numbers = np.arange(1, len(table) + 1)
     ax = axes(ax, 6, 4)

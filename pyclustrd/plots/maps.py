@@ -9,9 +9,10 @@ from matplotlib.axes import Axes
 
 from pyclustrd.core.arrays import Floats
 from pyclustrd.core.inputs import check_count
-from pyclustrd.core.solution import Solution
+from pyclustrd.core.names import counted
+from pyclustrd.fitting.solution import Solution, solution_of
 from pyclustrd.plots import palette
-from pyclustrd.plots.canvas import LITERAL, axes, counted, name_ticks, shorten, solution_of, title
+from pyclustrd.plots.canvas import LITERAL, axes, name_ticks, shorten, title
 from pyclustrd.plots.labelling import Labeller
 
 NAMED_BY_DEFAULT, MOST_NAMES, MOST_ARROWS = 100, 500, 20

@@ -8,7 +8,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.solution import Solution
+from pyclustrd.fitting.solution import Solution
 
 # Six colours of Okabe and Ito's palette, then some of Paul Tol's: both are made for colour-blind readers.
 COLOURS = (

@@ -8,8 +8,10 @@ from matplotlib.collections import LineCollection
 
 from pyclustrd.core.arrays import Ints
 from pyclustrd.core.inputs import check_count
+from pyclustrd.core.names import counted
+from pyclustrd.fitting.solution import solution_of
 from pyclustrd.plots import palette
-from pyclustrd.plots.canvas import MOST_TICKS, axes, counted, field_of, name_ticks, solution_of, title
+from pyclustrd.plots.canvas import MOST_TICKS, axes, detail_of, name_ticks, title
 
 
 def dendrogram(model: Any, ax: Axes | None = None, leaves: int = 80) -> Axes:
@@ -17,7 +19,7 @@ def dendrogram(model: Any, ax: Axes | None = None, leaves: int = 80) -> Axes:
 
     A tree of more rows than `leaves` shows its last merges, and a leaf of several rows gives their count.
     """
-    linkage = field_of(model, "linkage_matrix_", needs="a fitted TandemHierarchical")
+    linkage = detail_of(model, "linkage_matrix", needs="a fitted TandemHierarchical")
     solution = solution_of(model)
     pairs = linkage[:, :2].astype(np.int64)
     n_rows, n_clusters = len(solution.labels), len(solution.centroids)
@@ -28,7 +30,7 @@ def dendrogram(model: Any, ax: Axes | None = None, leaves: int = 80) -> Axes:
     for left, right in pairs.tolist():
         clusters.append(clusters[left] if clusters[left] == clusters[right] else -1)
     colours = [palette.GREY if cluster < 0 else palette.colour(cluster) for cluster in clusters]
-    similarity = model.merges_["similarity"].to_numpy()
+    similarity = solution.details["merges"]["similarity"].to_numpy()
     order = _leaf_order(pairs, first_shown)
     at = {node: (float(position), 100.0) for position, node in enumerate(order)}
     branches, branch_colours = [], []

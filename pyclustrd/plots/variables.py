@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from pyclustrd.core.inputs import check_choice
+from pyclustrd.fitting.solution import solution_of
 from pyclustrd.plots import heatmap, palette
-from pyclustrd.plots.canvas import axes, name_ticks, solution_of, title
+from pyclustrd.plots.canvas import axes, name_ticks, title
 
 _MOST_LINES, _MOST_MARKED_VARIABLES = 7, 40
 
@@ -44,8 +45,7 @@ def profiles(fit: Any, ax: Axes | None = None, kind: str | None = None) -> Axes:
     kind = check_choice(
         "kind", kind or ("lines" if n_clusters <= _MOST_LINES else "table"), ["lines", "table"]
     )
-    meaning = "Cluster mean" + " less overall mean" * bool(solution.scaling.center.any())
-    meaning += ", scaled" * bool((solution.scaling.scale != 1).any())
+    meaning = f"Cluster mean{solution.encoder.unit}"
     if kind == "table":
         ax = axes(ax, *heatmap.size_for(table))
         heatmap.draw(ax, table, meaning, ".2f" if 0.1 < np.abs(solution.profiles).max() < 100 else ".3g")

@@ -14,8 +14,12 @@ def by_size(labels: Ints, keep_ties: bool = False) -> Ints:
     return np.argsort(np.lexsort((ties, -sizes)))[labels]
 
 
-def fix_signs(loadings: Floats) -> Floats:
-    """Flip each axis (column) so that its largest loading is positive; the first wins a near tie."""
+def signs(loadings: Floats) -> Floats:
+    """For each axis (column), the sign that makes its largest loading positive; the first wins a near tie."""
     sizes = np.abs(loadings)
     leading = (sizes >= sizes.max(axis=0) * (1 - 1e-9)).argmax(axis=0)
-    return loadings * np.where(loadings[leading, np.arange(loadings.shape[1])] < 0, -1.0, 1.0) + 0.0
+    return np.where(loadings[leading, np.arange(loadings.shape[1])] < 0, -1.0, 1.0)
+
+
+def fix_signs(loadings: Floats) -> Floats:
+    return loadings * signs(loadings) + 0.0  # adding zero turns -0.0 into 0.0

@@ -68,11 +68,6 @@ class Problem:
         return outside
 
 
-def method_name(alpha: float) -> str:
-    named = {REDUCED: "Reduced k-means", 0.0: "Factorial k-means"}
-    return named.get(alpha, f"Subspace k-means (alpha = {alpha:g})")
-
-
 def build_model(
     matrix: DataMatrix, n_clusters: int, alpha: float, products: Floats | None = None
 ) -> SubspaceModel:

@@ -9,7 +9,8 @@ from scipy.optimize import linear_sum_assignment
 from pyclustrd import datasets
 from pyclustrd.core.arrays import Ints
 from pyclustrd.core.inputs import check_data
-from pyclustrd.core.solution import Solution, build
+from pyclustrd.fitting.encoder import standardise
+from pyclustrd.fitting.solution import Solution
 from pyclustrd.methods.disjoint.function import CDpca
 from pyclustrd.methods.kmeans import kmeans
 from pyclustrd.methods.prcomp import prcomp
@@ -71,7 +72,11 @@ def _fit_simulated() -> dict[str, Solution]:
         class_of = _best_matching(fit.labels, truth)
         order = class_of.argsort()
         fits[name] = replace(
-            fit, labels=class_of[fit.labels], centroids=fit.centroids[order], profiles=fit.profiles[order]
+            fit,
+            labels=class_of[fit.labels],
+            centroids=fit.centroids[order],
+            profiles=fit.profiles[order],
+            sizes=fit.sizes[order],
         )
     return fits
 
@@ -91,15 +96,22 @@ def refit_subspace(table: pd.DataFrame, loadings: pd.DataFrame, n_clusters: int)
 
     The partition is the best one in their subspace; the new axes have the least spread within its clusters.
     """
-    data = check_data(table)
-    scaled, scaling = data.scaled(center=True, scale=True)
+    encoded = standardise(check_data(table))
+    scaled = encoded.points
     scores = scaled @ loadings.loc[table.columns].to_numpy()
     labels = kmeans(scores, n_clusters, iter_max=1000, nstart=_PARTITION_STARTS, seed=SEED).cluster - 1
     residuals = scaled - cluster_means(scaled, labels, n_clusters)[labels]
     spreads, axes = (part[..., : loadings.shape[1]] for part in np.linalg.eigh(residuals.T @ residuals))
     axes *= np.where((axes * loadings.loc[table.columns].to_numpy()).sum(axis=0) < 0, -1, 1)
-    fit = "Factorial k-means", data, scaled, scaling, by_size(labels), axes, float(spreads.sum()), "criterion"
-    return build(*fit, first_label=1)
+    return Solution.of(
+        encoded,
+        by_size(labels),
+        axes,
+        method="Factorial k-means",
+        objective=float(spreads.sum()),
+        objective_name="criterion",
+        first_label=1,
+    )
 
 
 def _best_matching(labels: Ints, truth: Ints) -> Ints:

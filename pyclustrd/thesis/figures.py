@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 
 from pyclustrd import datasets, plots
 from pyclustrd.core.inputs import check_data
-from pyclustrd.core.solution import Solution, build
+from pyclustrd.fitting.encoder import standardise
+from pyclustrd.fitting.solution import Solution
 from pyclustrd.plots.canvas import title
 from pyclustrd.plots.maps import map_size
 from pyclustrd.thesis.analyses import Analyses, true_classes
@@ -30,10 +31,15 @@ def draw(analyses: Analyses) -> dict[str, str]:
 
 
 def _truth() -> Solution:
-    data = check_data(datasets.simulated()[["V1", "V2"]])
-    values, scaling = data.scaled(center=False, scale=False)
-    return build(
-        "The true classes", data, values, scaling, true_classes(), np.eye(2), np.nan, "", first_label=1
+    encoded = standardise(check_data(datasets.simulated()[["V1", "V2"]]), center=False, scale=False)
+    return Solution.of(
+        encoded,
+        true_classes(),
+        np.eye(2),
+        method="The true classes",
+        objective=np.nan,
+        objective_name="",
+        first_label=1,
     )
 
 

@@ -34,7 +34,7 @@ def test_predict_matches_columns_by_name(economies):
     pd.testing.assert_frame_equal(pca.predict(economies.iloc[:1, ::-1].assign(note="x")), pca.x.iloc[:1])
     with pytest.raises(ValueError, match="no column 'rent'"):
         pca.predict(economies.drop(columns="rent"))
-    with pytest.raises(ValueError, match="must have 12 columns, not 3"):
+    with pytest.raises(ValueError, match="have 3 columns, but the fit has 12"):
         pca.predict(np.ones((2, 3)))
 
 
@@ -42,7 +42,7 @@ def test_tandem_gives_the_thesis_fit(economies):
     fit = tandem(economies, 7, seed=2101)
     assert fit.kmeans.tot_withinss == pytest.approx(162.4341, abs=5e-5)
     assert fit.kmeans.cluster.index.equals(economies.index)
-    np.testing.assert_array_equal(fit.solution.assign(economies.to_numpy()) + 1, fit.kmeans.cluster)
+    np.testing.assert_array_equal(fit.predict(economies), fit.kmeans.cluster)
     assert "7 clusters in 4 dimensions" in repr(fit)
 
 
@@ -53,7 +53,7 @@ def test_fields_describe_the_partition(economies, algorithm):
     assert fit.tot_withinss == pytest.approx(((economies - fit.fitted()) ** 2).to_numpy().sum())
     assert fit.betweenss == pytest.approx(((fit.fitted() - economies.mean()) ** 2).to_numpy().sum())
     assert fit.size.tolist() == fit.fitted("classes").value_counts().sort_index().tolist()
-    np.testing.assert_array_equal(fit.solution.assign(economies.to_numpy()) + 1, fit.cluster)
+    np.testing.assert_array_equal(fit.predict(economies), fit.cluster)
     assert "77 rows in 4 clusters" in repr(fit)
 
 

@@ -11,7 +11,6 @@ from pyclustrd import (
     global_bootclus,
     local_bootclus,
 )
-from pyclustrd.fitters import estimator_fitter
 from pyclustrd.stability import global_stability, local_stability
 
 METHODS = ["RKM", "FKM", "CDPCA", "tandem"]
@@ -60,7 +59,7 @@ def test_the_fields_have_the_shapes_of_r_and_agree_with_each_other(economies):
     fit = cluspca(
         economies.iloc[result.index2[:, 3] - 1], 4, 3, nstart=2, seed=int(RRandom(9).draw_seeds(1)[0])
     )
-    np.testing.assert_array_equal(result.clust2[:, 1, 3], fit.solution.assign(economies.to_numpy()) + 1)
+    np.testing.assert_array_equal(result.clust2[:, 1, 3], fit.predict(economies))
     assert result.rand.loc[4, 4] == pytest.approx(
         adjusted_rand_score(result.clust1[:, 1, 3], result.clust2[:, 1, 3])
     )
@@ -117,7 +116,7 @@ def test_arguments_that_r_ignores_warn(economies):
 @pytest.mark.parametrize("estimator", [FactorialKMeans(n_init=2), TandemHierarchical()])
 def test_estimators_give_the_same_with_any_number_of_jobs(economies, estimator):
     for stability, field in ((global_stability, "rand"), (local_stability, "Jaccard")):
-        one, two = (stability(estimator_fitter(estimator), economies, 3, 2, 2, 1, jobs) for jobs in (1, 2))
+        one, two = (stability(estimator, economies, 3, 2, 2, 1, jobs) for jobs in (1, 2))
         assert getattr(one, field).equals(getattr(two, field))
 
 

@@ -8,7 +8,6 @@ from sklearn import metrics
 
 import pyclustrd
 from pyclustrd import CDpca, RRandom, cluspca, tuneclus
-from pyclustrd.fitters import estimator_fitter
 from pyclustrd.selection import tune
 
 
@@ -74,8 +73,8 @@ def test_a_stream_runs_through_the_cells_and_the_refit(economies):
 
 @pytest.mark.parametrize("name", ["ReducedKMeans", "CDPCA", "TandemKMeans", "TandemHierarchical"])
 def test_estimators_can_be_tuned_with_any_number_of_jobs(blobs, name):
-    fitter = estimator_fitter(getattr(pyclustrd, name)())
-    one, two = (tune(fitter, blobs, range(3, 6), 2, seed=-7, n_jobs=n_jobs) for n_jobs in (1, 2))
+    estimator = getattr(pyclustrd, name)()
+    one, two = (tune(estimator, blobs, range(3, 6), 2, seed=-7, n_jobs=n_jobs) for n_jobs in (1, 2))
     assert one.grid.equals(two.grid)
     assert one.clusobjbest.n_clusters == one.nclusbest == 4
 
@@ -92,8 +91,8 @@ def test_estimators_can_be_tuned_with_any_number_of_jobs(blobs, name):
         ({"criterion": "gap"}, "criterion must be one of"),
         ({"dst": "high"}, "dst must be one of"),
         ({"method": "PAM"}, "method must be one of"),
-        ({"method": "CDPCA", "scale": False}, "always standardises"),
-        ({"method": "tandem", "rotation": "varimax"}, "rotation applies to RKM and FKM"),
+        ({"method": "CDPCA", "scale": False}, "scale applies to RKM, FKM, tandem, not to CDPCA"),
+        ({"method": "tandem", "rotation": "varimax"}, "rotation applies to RKM, FKM, not"),
     ],
 )
 def test_bad_arguments(economies, arguments, message):

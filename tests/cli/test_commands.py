@@ -20,6 +20,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "command-line.md"
     [
         ("--alpha 0.25 -d 2", "ReducedKMeans", {"alpha": 0.25, "n_components": 2, "random_state": 5}),
         ("-m FKM --no-scale --starts 2", "FactorialKMeans", {"scale": False, "n_init": 2, "random_state": 5}),
+        ("--rotation promax", "ReducedKMeans", {"rotation": "promax", "random_state": 5}),
         ("-m cdpca", "CDPCA", {"random_state": 5}),
         ("-m tandem -d 0.9", "TandemKMeans", {"n_components": 0.9, "random_state": 5}),
         ("-m hierarchical -d 1 --linkage ward", "TandemHierarchical", {"n_components": 1, "linkage": "ward"}),
@@ -80,7 +81,7 @@ def test_the_summary_says_what_was_read(run):
         ("fit economies -m fkm --alpha 0", "--alpha applies to rkm, not to fkm"),
         ("fit economies -m hierarchical --like-r", "--like-r applies to"),
         ("fit economies -m cdpca --no-scale", "--no-scale applies to"),
-        ("fit economies --rotation varimax", "needs --like-r"),
+        ("fit economies -m cdpca --rotation varimax", "--rotation applies to rkm, fkm, not to cdpca"),
         ("fit economies --similarity 50", "needs --method hierarchical"),
         ("fit economies --columns crme", "economies: there is no column 'crme': did you mean 'crime'?"),
         ("fit economies --encoding klingon", "not a known encoding"),

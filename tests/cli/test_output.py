@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from pyclustrd import datasets
-from pyclustrd.cli.outcome import Outcome
+from pyclustrd.cli.findings import Findings
 
 FROZEN = Path(__file__).with_name("record-format-1.json")
 FIT = ["centroids.csv", "clusters.csv", "loadings.csv", "means.csv", "record.json", "summary.txt"]
@@ -74,7 +74,7 @@ def test_an_interrupted_run_changes_nothing(run, monkeypatch):
 
     run("fit simulated --out old --no-plots")
     before = contents()
-    monkeypatch.setattr(Outcome, "write_plots", interrupt)
+    monkeypatch.setattr(Findings, "write_plots", interrupt)
     run("fit simulated -k 4 --out old --overwrite", code=130)
     run("fit simulated -k 4 --out new", code=130)
     assert contents() == before

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import time
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyclustrd.core import parallel, solution
-from pyclustrd.core.arrays import Floats, Ints, Labelled
+from pyclustrd.core import parallel
+from pyclustrd.core.arrays import Floats, Ints, Labelled, row_blocks
 from pyclustrd.core.inputs import (
     MAX_STARTS,
     Data,
@@ -20,19 +21,16 @@ from pyclustrd.core.inputs import (
     check_flag,
     check_number,
 )
-from pyclustrd.core.solution import Solution
-from pyclustrd.core.summary import Summarised, Summary, summarise
+from pyclustrd.core.summary import Summary
+from pyclustrd.fitting.encoder import standardise
+from pyclustrd.fitting.solution import Result, Solution
+from pyclustrd.methods.disjoint.solution import disjoint_solution
 from pyclustrd.rbase.random import RRandom, as_stream
-from pyclustrd.solvers.canonical import fix_signs
-from pyclustrd.solvers.disjoint import between_ss
 from pyclustrd.solvers.disjoint_starts import best_of_runs
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CDpcaResult(Summarised):
+class CDpcaResult(Result):
     """The fields of R's result, then the seed."""
 
     timeallloops: float
@@ -57,8 +55,7 @@ class CDpcaResult(Summarised):
 
     def summary(self) -> Summary:
         """What R's `CDpcaSummary` prints, with the clusters and the loadings."""
-        shared = summarise(
-            self.solution,
+        shared = self.solution.summary(
             f"best run {self.loop}, after {self.iter} iterations; error {self.Enorm:.5f}"
             + f"; seed {self.seed}" * (self.seed is not None),
             "variance explained by the components: " + ", ".join(f"{share:.2f}%" for share in self.dorder),
@@ -66,12 +63,6 @@ class CDpcaResult(Summarised):
         if self.pseudocm is None:
             return shared
         return replace(shared, tables={**shared.tables, "Pseudo confusion matrix": self.pseudocm})
-
-    def plot(self, ax: Axes | None = None, **options: Any) -> Axes:
-        """The map of rows and centroids."""
-        from pyclustrd import plots
-
-        return plots.rows(self, ax=ax, **options)
 
 
 def CDpca(
@@ -106,7 +97,7 @@ def CDpca(
     if P is None or Q is None:
         raise TypeError("CDpca needs P (clusters) and Q (components) by name, as in CDpca(data, P=3, Q=2)")
     table = check_data(data)
-    n_rows, n_variables = table.values.shape
+    n_rows, n_variables = table.shape
     classes = None if class_ is None else _check_classes(class_, table)
     P = check_cluster_count("P", P, table.values)
     Q = check_count("Q", Q, high=n_variables, of="variables")
@@ -119,18 +110,17 @@ def CDpca(
     cdpcaplot, stream, began = check_flag("cdpcaplot", cdpcaplot), as_stream(seed), time.perf_counter()
 
     with parallel.single_blas_thread():
-        scaled, scaling = table.scaled(center=True, scale=True, ddof=0)
+        encoded = standardise(table, ddof=0)
+        scaled = encoded.points
         best = best_of_runs(scaled, P, Q, *settings, stream)
         seconds = time.perf_counter() - began
-        shares = np.round((scaled @ best.loadings).var(axis=0, ddof=1) * 100 / n_variables, 2)
+        labels, scores = best.labels, encoded.matrix @ best.loadings
+        shares = np.round(scores.var(axis=0, ddof=1) * 100 / n_variables, 2)
         order = np.argsort(-shares, kind="stable")
-        labels, loadings = best.labels, fix_signs(best.loadings[:, order])
-        F = between_ss(scaled, labels, loadings)
-        fit = solution.build(
-            "CDPCA", table, scaled, scaling, labels, loadings, F, "F", first_label=1, disjoint=True
-        )
+        fit = disjoint_solution(encoded, labels, best.loadings, scores, order, first_label=1, settled=False)
         error = _residual_norm(scaled, fit) / n_rows
 
+    F = fit.objective
     columns = (
         {"CDPCA Class": labels + 1} if classes is None else {"Real Class": classes, "CDPCA Class": labels + 1}
     )
@@ -143,8 +133,8 @@ def CDpca(
         bcdevTotal=100 * F / scaled.size,
         bcdev=100 * F / float((fit.scores**2).sum()),
         V=table.labelled(_indicator(best.groups, Q)[:, order], table.columns, fit.axis_names),
-        U=table.labelled(_indicator(labels, P), table.rows, fit.cluster_names),
-        A=table.labelled(loadings, table.columns, fit.axis_names),
+        U=table.labelled(_indicator(labels, P), table.rows, fit.cluster_names, copy=False),
+        A=table.labelled(fit.loadings, table.columns, fit.axis_names),
         F=F,
         Enorm=error,
         tableclass=tableclass,
@@ -154,13 +144,18 @@ def CDpca(
         Y=table.labelled(fit.scores, table.rows, fit.axis_names),
         Ybar=table.labelled(fit.centroids, fit.cluster_names, fit.axis_names),
         dorder=table.labelled(shares[order], fit.axis_names),
-        Xscale=table.labelled(scaled, table.rows, table.columns),
+        Xscale=table.labelled(scaled, table.rows, table.columns, copy=False),
         seed=None if stream is seed else stream.seed,
         solution=fit,
     )
     if cdpcaplot:
         result.plot()
     return result
+
+
+def cdpca_by_position(data: Data, nclus: int, ndim: int, nstart: int, seed: int | RRandom) -> CDpcaResult:
+    """`CDpca` with its arguments in the order that a declaration promises."""
+    return CDpca(data, P=nclus, Q=ndim, r=check_count("nstart", nstart, high=MAX_STARTS), seed=seed)
 
 
 def _check_classes(class_: Any, table: Data) -> Any:
@@ -182,6 +177,6 @@ def _indicator(labels: Ints, count: int) -> Ints:
 
 def _residual_norm(scaled: Floats, fit: Solution) -> float:
     """|X - U Ybar A'|."""
-    residuals = (fit.loadings @ fit.centroids.T)[:, fit.labels]
-    residuals -= scaled.T
-    return float(np.linalg.norm(residuals))
+    centres = fit.loadings @ fit.centroids.T
+    blocks = (scaled[rows].T - centres[:, fit.labels[rows]] for rows in row_blocks(*scaled.shape))
+    return math.sqrt(sum(np.einsum("ij,ij", residuals, residuals) for residuals in blocks))

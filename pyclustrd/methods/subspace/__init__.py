@@ -1,1 +1,28 @@
 """Reduced and factorial k-means."""
+
+from pyclustrd.fitting.declaration import CENTER, SCALE, Method, Option
+from pyclustrd.methods import declare
+
+ALPHA = Option("alpha", float, "From 0 (fkm) through 0.5 (rkm) to 1 (tandem).")
+ROTATION = Option("rotation", str, "Rotate the fitted axes by varimax or promax.")
+
+declare(
+    Method(
+        "RKM",
+        search=f"{__name__}.search:ReducedSearch",
+        estimator=f"{__name__}.estimator:ReducedKMeans",
+        options=(CENTER, SCALE, ALPHA, ROTATION),
+        function=f"{__name__}.function:cluspca",
+        arguments={"method": "RKM"},
+    )
+)
+declare(
+    Method(
+        "FKM",
+        search=f"{__name__}.search:FactorialSearch",
+        estimator=f"{__name__}.estimator:FactorialKMeans",
+        options=(CENTER, SCALE, ROTATION),
+        function=f"{__name__}.function:cluspca",
+        arguments={"method": "FKM"},
+    )
+)

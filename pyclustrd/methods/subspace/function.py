@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from pyclustrd.core import parallel, solution
+from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Ints, Labelled
 from pyclustrd.core.inputs import (
     MAX_STARTS,
+    check_axis_count,
     check_choice,
     check_cluster_count,
     check_count,
@@ -19,26 +20,19 @@ from pyclustrd.core.inputs import (
     check_flag,
     check_number,
     check_partition,
-    default_axes,
 )
-from pyclustrd.core.solution import Solution
-from pyclustrd.core.summary import Summarised, Summary, summarise
+from pyclustrd.core.summary import Summary
+from pyclustrd.fitting.encoder import standardise
+from pyclustrd.fitting.solution import Result, Solution
+from pyclustrd.methods.subspace.solution import ALPHAS, ROTATIONS, subspace_solution
 from pyclustrd.rbase.random import RRandom, as_stream
-from pyclustrd.rbase.rotation import promax, varimax
-from pyclustrd.solvers.canonical import by_size, fix_signs
-from pyclustrd.solvers.subspace import REDUCED
-from pyclustrd.solvers.subspace_problem import build_problem, method_name
+from pyclustrd.solvers.canonical import by_size
+from pyclustrd.solvers.subspace_problem import build_problem
 from pyclustrd.solvers.subspace_starts import best_of_starts
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-_ALPHAS = {"RKM": REDUCED, "FKM": 0.0}
-_ROTATIONS = {"varimax": varimax, "promax": promax}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ClusPCAResult(Summarised):
+class ClusPCAResult(Result):
     """The fields of R's result, then the settings that R does not keep."""
 
     obscoord: Labelled
@@ -57,13 +51,15 @@ class ClusPCAResult(Summarised):
     seed: int | None  # None if a stream was continued
     solution: Solution
 
+    _usual_plot = "biplot"
+
     def summary(self) -> Summary:
         centring = "centred" if self.center else "not centred"
         scaling = "scaled" if self.scale else "not scaled"
         rotation = f", {self.rotation} rotation" * (self.rotation != "none")
         seed = f", seed {self.seed}" * (self.seed is not None)
-        return summarise(
-            self.solution, f"variables {centring} and {scaling}{rotation}; nstart {self.nstart}{seed}"
+        return self.solution.summary(
+            f"variables {centring} and {scaling}{rotation}; nstart {self.nstart}{seed}"
         )
 
     def fitted(self, mth: str = "centers") -> Labelled:
@@ -73,12 +69,6 @@ class ClusPCAResult(Summarised):
         centres = self.obscoord.copy()
         centres[:] = self.solution.centroids[self.solution.labels]
         return centres
-
-    def plot(self, ax: Axes | None = None, **options: Any) -> Axes:
-        """The biplot of rows, centroids and variables."""
-        from pyclustrd import plots
-
-        return plots.biplot(self, ax=ax, **options)
 
 
 def cluspca(
@@ -112,15 +102,13 @@ def cluspca(
         seed: a number, as for `set.seed`; an `RRandom` to continue; or None for a fresh seed.
     """
     table = check_data(data)
-    n_rows, n_variables = table.values.shape
+    n_rows, n_variables = table.shape
     nclus = check_cluster_count("nclus", nclus, table.values)
-    if ndim is None:
-        ndim = default_axes(nclus, n_variables)
-    ndim = check_count("ndim", ndim, high=n_variables, of="variables")
-    method = check_choice("method", method, tuple(_ALPHAS))
-    alpha = _ALPHAS[method] if alpha is None else check_number("alpha", alpha, 0, 1)
+    ndim = check_axis_count("ndim", ndim, nclus, n_variables)
+    method = check_choice("method", method, tuple(ALPHAS))
+    alpha = ALPHAS[method] if alpha is None else check_number("alpha", alpha, 0, 1)
     center, scale = check_flag("center", center), check_flag("scale", scale)
-    rotation = check_choice("rotation", rotation, ("none", *_ROTATIONS))
+    rotation = check_choice("rotation", rotation, ROTATIONS)
     nstart = check_count("nstart", nstart, high=MAX_STARTS)
     given = None if smartStart is None else check_partition("smartStart", smartStart, n_rows, nclus, first=1)
     stream = as_stream(seed)
@@ -131,39 +119,27 @@ def cluspca(
         )
 
     with parallel.single_blas_thread():
-        scaled, scaling = table.scaled(center, scale)
-        problem = build_problem(scaled, nclus, ndim, alpha, table.column_name)
+        encoded = standardise(table, center, scale)
+        problem = build_problem(encoded.matrix, nclus, ndim, alpha, table.column_name)
         if nclus == 1:
-            nstart, labels, loadings = 1, np.zeros(n_rows, np.int64), problem.principal_axes()
+            labels, axes = np.zeros(n_rows, np.int64), problem.principal_axes()
         else:
-            labels, loadings = best_of_starts(problem, nstart, stream, given)
-        criterion = problem.criterion(labels, loadings)
-        if rotation != "none" and ndim > 1:
-            loadings = _ROTATIONS[rotation](loadings)
-        labels, loadings = by_size(labels, keep_ties=True), fix_signs(loadings)
-        fit = solution.build(
-            method_name(alpha),
-            table,
-            scaled,
-            scaling,
-            labels,
-            loadings,
-            criterion,
-            "criterion",
-            first_label=1,
-        )
+            labels, axes = best_of_starts(problem, nstart, stream, given)
+        found = by_size(labels, keep_ties=True), axes, encoded.matrix @ axes, problem.criterion(labels, axes)
+        fit = subspace_solution(encoded, *found, alpha, rotation, first_label=1, settled=False)
+    del encoded, problem  # so that `odata` is not a second copy beside the scaled one
     return ClusPCAResult(
         obscoord=table.labelled(fit.scores, table.rows, fit.axis_names),
         attcoord=table.labelled(fit.loadings, table.columns, fit.axis_names),
         centroid=table.labelled(fit.centroids, fit.cluster_names, fit.axis_names),
-        cluster=table.labelled(labels + 1, table.rows, "cluster"),
-        criterion=criterion,
-        size=fit.sizes,
-        odata=table.labelled(table.values, table.rows, table.columns),
+        cluster=table.labelled(fit.labels + 1, table.rows, "cluster", copy=False),
+        criterion=fit.objective,
+        size=fit.sizes.copy(),
+        odata=table.table(),
         scale=scale,
         center=center,
-        nstart=nstart,
-        method=next((name for name, value in _ALPHAS.items() if value == alpha), method),
+        nstart=1 if nclus == 1 else nstart,
+        method=next((name for name, value in ALPHAS.items() if value == alpha), method),
         alpha=alpha,
         rotation=rotation,
         seed=None if stream is seed else stream.seed,

@@ -15,10 +15,9 @@ USUAL_SHARE = 0.8
 
 def importance(deviations: Floats) -> pd.DataFrame:
     """Each component's eigenvalue, and its percent and cumulative percent of the variance."""
-    eigenvalues = deviations**2
-    percent = 100 * eigenvalues / (eigenvalues.sum() or 1)
+    percent = _percents(deviations)
     return pd.DataFrame(
-        {"eigenvalue": eigenvalues, "percent": percent, "cumulative": percent.cumsum()},
+        {"eigenvalue": deviations**2, "percent": percent, "cumulative": percent.cumsum()},
         index=numbered("PC", len(deviations)),
     )
 
@@ -35,7 +34,10 @@ def check_components(name: str, value: Any, deviations: Floats) -> int:
     return check_count(name, value, high=len(deviations), of="principal components")
 
 
-def describe_kept(table: pd.DataFrame, count: int) -> str:
-    return (
-        f"{count} of {len(table)} components hold {table['cumulative'].iloc[count - 1]:.2f}% of the variance"
-    )
+def describe_kept(deviations: Floats, count: int) -> str:
+    held = _percents(deviations)[:count].sum()
+    return f"{count} of {len(deviations)} components hold {held:.2f}% of the variance"
+
+
+def _percents(deviations: Floats) -> Floats:
+    return 100 * deviations**2 / ((deviations**2).sum() or 1)

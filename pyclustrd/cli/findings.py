@@ -1,29 +1,34 @@
 """What a task shows: its summary, the results in its record, and the tables and plots of --out."""
 
+from __future__ import annotations
+
 import textwrap
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from pyclustrd.cli.output import write_csv
-from pyclustrd.core.solution import Solution
-from pyclustrd.fitters import solution_of
-from pyclustrd.selection import TuneClusResult
-from pyclustrd.stability import GlobalBootResult, LocalBootResult
+from pyclustrd.fitting.declaration import Method
+from pyclustrd.fitting.solution import Solution, solution_of
 from pyclustrd.tables import Table
+
+if TYPE_CHECKING:
+    from pyclustrd.selection import TuneClusResult
+    from pyclustrd.stability import GlobalBootResult, LocalBootResult
 
 _MOST_MEMBERS = 200
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Findings:
     summary: str
     results: dict[str, Any]
     tables: dict[str, pd.DataFrame]  # by file name
     plots: dict[str, Any]  # what to draw, by the function of `plots` that draws it
+    fit: Solution | None = None
 
     def write_tables(self, folder: Path) -> None:
         for name, table in self.tables.items():
@@ -43,7 +48,7 @@ class Outcome:
             pyplot.close(figure)
 
 
-def of_fit(fit: Any, table: Table) -> Outcome:
+def of_fit(fit: Any, method: Method, table: Table) -> Findings:
     solution = solution_of(fit)
     labels = solution.labels + solution.first_label
     axes, variables = solution.axis_names, solution.column_names.rename("variable")
@@ -58,12 +63,8 @@ def of_fit(fit: Any, table: Table) -> Outcome:
         "loadings": pd.DataFrame(solution.loadings, variables, axes),
         "centroids": pd.DataFrame(solution.centroids, solution.cluster_names, axes),
         "means": table.data.groupby(labels).mean().rename_axis("cluster"),
+        **{name: solution.details[name] for name in method.tables},
     }
-    plots = dict.fromkeys(["rows", "biplot", "loadings", "profiles"], solution)
-    if hasattr(fit, "importance_") or hasattr(fit, "pca"):
-        plots["scree"] = getattr(fit, "pca", fit)
-    if hasattr(fit, "merges_"):
-        plots["dendrogram"], tables["merges"] = fit, fit.merges_
     results = {
         "clusters": len(solution.centroids),
         "dimensions": len(axes),
@@ -72,7 +73,13 @@ def of_fit(fit: Any, table: Table) -> Outcome:
         "sizes": solution.sizes.tolist(),
         "labels": labels.tolist(),
     }
-    return Outcome(f"{fit.summary()}{_members(solution)}", results, tables, plots)
+    return Findings(
+        f"{fit.summary()}{_members(solution)}",
+        results,
+        tables,
+        dict.fromkeys(method.all_plots, solution),
+        solution,
+    )
 
 
 def _members(solution: Solution) -> str:
@@ -85,34 +92,36 @@ def _members(solution: Solution) -> str:
     return "\n".join(lines)
 
 
-def of_tuning(result: TuneClusResult, table: Table) -> Outcome:
-    best = of_fit(result.clusobjbest, table)
+def of_tuning(result: TuneClusResult, method: Method, table: Table) -> Findings:
+    best = of_fit(result.clusobjbest, method, table)
     scores = [
         {"clusters": clusters, "dimensions": dimensions, "score": score}
         for clusters, row in result.grid.to_dict("index").items()
         for dimensions, score in row.items()
         if pd.notna(score)
     ]
-    return Outcome(
+    return Findings(
         str(result.summary()),
         {"grid": scores, **best.results},
         {"tuning": pd.DataFrame(scores).set_index("clusters"), **best.tables},
         {"tuning": result, **best.plots},
+        best.fit,
     )
 
 
-def of_global_stability(result: GlobalBootResult) -> Outcome:
+def of_global_stability(result: GlobalBootResult) -> Findings:
     tables = {"adjusted_rand": result.rand, "concordance": result.moc}
-    return Outcome(str(result.summary()), _by_column(tables), tables, {"stability": result})
+    return Findings(str(result.summary()), _by_column(tables), tables, {"stability": result})
 
 
-def of_local_stability(result: LocalBootResult, table: Table) -> Outcome:
-    fit, tables = of_fit(result.reference, table), {"jaccard": result.Jaccard}
-    return Outcome(
+def of_local_stability(result: LocalBootResult, method: Method, table: Table) -> Findings:
+    fit, tables = of_fit(result.reference, method, table), {"jaccard": result.Jaccard}
+    return Findings(
         str(result.summary()),
         _by_column(tables) | fit.results,
         tables | fit.tables,
         {"stability": result, **fit.plots},
+        fit.fit,
     )
 
 

@@ -1,0 +1,113 @@
+"""A method's search for its best fit: the parameters of an estimator and its work, without scikit-learn.
+
+The command line runs a search directly, and so does not wait for scikit-learn to load.
+"""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.inputs import (
+    MAX_STARTS,
+    Data,
+    check_axis_count,
+    check_choice,
+    check_cluster_count,
+    check_count,
+    check_data,
+)
+from pyclustrd.fitting.encoder import Encoded
+from pyclustrd.fitting.solution import Solution
+from pyclustrd.solvers.principal import principal_axes
+from pyclustrd.solvers.search import Optimum, kmeans_labels
+
+
+@dataclass(eq=False, repr=False)
+class Search:
+    """A subclass adds its parameters as fields, and provides `solve`."""
+
+    n_clusters: Any = 3
+    n_components: Any = None
+
+    @staticmethod
+    def _read(table: Any) -> Data:
+        """Checks a user's table, and so says which kinds of column the search takes."""
+        return check_data(table)
+
+    def solve(self, data: Data) -> Solution:
+        raise NotImplementedError
+
+    def _loss(self, fit: Solution, data: Data, scores: Floats, within: float) -> float:
+        """The objective of other rows, lower being better, given their scores and within-cluster SS."""
+        return within
+
+    def _counts(self, data: Data) -> tuple[int, int]:
+        """The numbers of clusters and dimensions."""
+        n_clusters = check_cluster_count("n_clusters", self.n_clusters, data.values)
+        return n_clusters, check_axis_count("n_components", self.n_components, n_clusters, data.shape[1])
+
+
+@dataclass(eq=False, repr=False)
+class RandomSearch(Search):
+    """A search from random starts."""
+
+    _: KW_ONLY
+    n_init: int | str = "auto"
+    random_state: Any = None
+    n_jobs: int | None = None
+
+    def _effort(self) -> int | None:
+        return None if self.n_init == "auto" else check_count("n_init", self.n_init, high=MAX_STARTS)
+
+    def _draw_seed(self) -> int:
+        """`random_state` means what it does in scikit-learn, where None is NumPy's global generator."""
+        state = np.random if self.random_state is None else self.random_state
+        if not hasattr(state, "randint"):
+            state = np.random.RandomState(check_count("random_state", state, 0, 2**32 - 1))
+        return int(state.randint(2**31 - 1))
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class JointSearch(RandomSearch):
+    """The iterated local search for a partition and a subspace together, which can take a warm start."""
+
+    init: Any = "search"
+
+    def _run(
+        self, optimum: Callable[..., Optimum], encoded: Encoded, n_clusters: int, n_axes: int
+    ) -> Optimum:
+        effort, seed = self._effort(), self._draw_seed()
+        return optimum(effort, seed, self._start(encoded, n_clusters, n_axes, seed), self.n_jobs)
+
+    def _start(self, encoded: Encoded, n_clusters: int, n_axes: int, seed: int) -> Ints | None:
+        n_rows = encoded.matrix.shape[0]
+        if not isinstance(self.init, str):
+            labels, names = pd.factorize(np.asarray(self.init).ravel())
+            if len(labels) != n_rows or len(names) != n_clusters or labels.min() < 0:
+                raise ValueError(
+                    f"init must put each of the {n_rows} rows in one of {n_clusters} clusters, "
+                    f"but has {(labels >= 0).sum()} labels of {len(names)} kinds"
+                )
+            return labels.astype(np.int64)
+        kind = check_choice("init", self.init, ("search", "k-means", "tandem"))
+        if kind == "search":
+            return None
+        points = encoded.points
+        if kind == "tandem":
+            points = points @ principal_axes(points)[1][:, :n_axes]
+        return kmeans_labels(points, n_clusters, None, seed, self.n_jobs)
+
+
+def effort_spent(best: Optimum, **details: Any) -> dict[str, Any]:
+    """The `notes` and `details` of a solution that say how the search went."""
+    return {
+        "notes": (
+            f"best value reached in {best.n_hits} of {best.n_rounds} rounds ({best.n_descents:,} descents)",
+        ),
+        "details": {"n_rounds": best.n_rounds, "n_best": best.n_hits, "n_descents": best.n_descents}
+        | details,
+    }

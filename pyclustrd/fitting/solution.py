@@ -1,0 +1,130 @@
+"""What every fit has in common, whichever function or estimator made it."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+import pyclustrd
+from pyclustrd.core.arrays import Floats, Ints, Labelled
+from pyclustrd.core.names import counted
+from pyclustrd.core.summary import Summarised, Summary
+from pyclustrd.fitting.encoder import Encoded
+from pyclustrd.fitting.model import Model
+from pyclustrd.rbase.clusters import cluster_means
+from pyclustrd.solvers.validity import within_squares
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Solution(Model):
+    """A model together with the rows that it was fitted to, in plain arrays. It holds no copy of the data."""
+
+    labels: Ints  # n, from 0
+    scores: Floats  # n x d
+    profiles: Floats  # k x coded columns: the clusters' means
+    rows: pd.Index | None = None
+    notes: tuple[str, ...] = ()  # the method's own lines in the summary
+    # The method's own results. An estimator shows each as an attribute, with a trailing underscore.
+    details: dict[str, Any] = field(default_factory=dict)
+    # R stops some fits early, so a fitted row need not be where the rule would put it.
+    settled: bool = True
+
+    @classmethod
+    def of(
+        cls, encoded: Encoded, labels: Ints, loadings: Floats, scores: Floats | None = None, **more: Any
+    ) -> Solution:
+        """The solution with these labels and loadings. `more` are the fields that do not follow from them."""
+        sizes = np.bincount(labels)
+        scores = encoded.matrix @ loadings if scores is None else scores
+        return cls(
+            encoder=encoded.encoder,
+            rows=encoded.data.rows,
+            labels=labels,
+            sizes=sizes,
+            loadings=loadings,
+            scores=scores,
+            centroids=cluster_means(scores, labels, len(sizes)),
+            profiles=encoded.cluster_means(labels, sizes),
+            **more,
+        )
+
+    @property
+    def row_names(self) -> pd.Index:
+        return pd.RangeIndex(len(self.labels)) + self.first_label if self.rows is None else self.rows
+
+    def summary(self, *lines: str) -> Summary:
+        """The summary that all fits share, with further `lines` of the caller's."""
+        within = within_squares(self.scores, self.labels, self.centroids)
+        total = len(self.scores) * self.scores.var(axis=0).sum()
+        between = (
+            f"between SS / total SS of the scores = {max(1 - within.sum() / total, 0) if total else 0:.2%}"
+        )
+        return self._summary({"within SS": within}, between, *self.notes, *lines, *self.unsettled())
+
+    def unsettled(self) -> list[str]:
+        """A sentence if `predict` would move some of the fitted rows, and otherwise none."""
+        count = 0 if self.settled else np.count_nonzero(self.rule.labels(self.scores, self) != self.labels)
+        if not count:
+            return []
+        moved = counted(int(count), "fitted row")
+        return [f"as in R, the fit stopped before it had settled: predict gives {moved} another cluster"]
+
+    def _labels(self, projected: Floats) -> Ints:
+        fitted = not self.settled and len(projected) == len(self.scores)
+        if fitted and np.allclose(projected[:100], self.scores[:100]):
+            for sentence in self.unsettled():
+                warnings.warn(sentence, stacklevel=4)
+        return super()._labels(projected)
+
+
+class Fitted:
+    """What can be done with any fit: an R-named result or an estimator, each of which has a `solution`."""
+
+    _usual_plot: ClassVar[str] = "rows"
+
+    def predict(self, rows: Any) -> Labelled:
+        """The cluster of each row, numbered as the fit's own.
+
+        Named columns are matched by name, in any order, and further ones are ignored.
+        """
+        return solution_of(self).predict(rows)
+
+    def transform(self, rows: Any) -> Labelled:
+        """The scores of the rows, which are read as for `predict`."""
+        return solution_of(self).transform(rows)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write what scoring needs as JSON, for `pyclustrd.load`."""
+        solution_of(self).save(path)
+
+    def summary(self) -> Summary:
+        return solution_of(self).summary()
+
+    def plot(self, ax: Axes | None = None, **options: Any) -> Axes:
+        """The map of rows and centroids, or for `cluspca` the biplot."""
+        return getattr(pyclustrd.plots, self._usual_plot)(solution_of(self), ax=ax, **options)
+
+
+class Result(Fitted, Summarised):
+    """The result of an R-named function that clusters."""
+
+
+def solution_of(fit: Any) -> Solution:
+    """The solution of a result, a fitted estimator, or a pipeline that ends in one."""
+    if isinstance(fit, Solution):
+        return fit
+    if hasattr(fit, "steps"):
+        return solution_of(fit[-1])
+    if hasattr(type(fit), "solution") or hasattr(fit, "solution"):  # a property may have more to say
+        return fit.solution
+    raise ValueError(
+        f"this needs a result of cluspca or CDpca, or a fitted estimator, not a {type(fit).__name__}"
+    )

@@ -1,0 +1,29 @@
+"""The search for the best fit of CDPCA."""
+
+from functools import partial
+
+import numpy as np
+
+from pyclustrd.core import parallel
+from pyclustrd.core.arrays import Floats
+from pyclustrd.core.inputs import Data
+from pyclustrd.fitting.encoder import standardise
+from pyclustrd.fitting.search import JointSearch, effort_spent
+from pyclustrd.fitting.solution import Solution
+from pyclustrd.methods.disjoint.solution import disjoint_solution
+from pyclustrd.solvers.canonical import by_size
+from pyclustrd.solvers.search import disjoint_optimum
+
+
+class DisjointSearch(JointSearch):
+    def solve(self, data: Data) -> Solution:
+        counts = self._counts(data)
+        with parallel.single_blas_thread():
+            encoded = standardise(data, ddof=0)
+            best = self._run(partial(disjoint_optimum, encoded.points, *counts), encoded, *counts)
+            order = np.argsort(-best.scores.var(axis=0), kind="stable")
+            more = effort_spent(best, variable_labels=np.argsort(order)[best.groups])
+            return disjoint_solution(encoded, by_size(best.labels), best.loadings, best.scores, order, **more)
+
+    def _loss(self, fit: Solution, data: Data, scores: Floats, within: float) -> float:
+        return within - (scores**2).sum()

@@ -1,0 +1,49 @@
+"""What `cluspca` and the estimators share: the alpha of each method, and the solution with its rotation."""
+
+from typing import Any
+
+import numpy as np
+
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.fitting.encoder import Encoded
+from pyclustrd.fitting.model import Rule
+from pyclustrd.fitting.solution import Solution
+from pyclustrd.rbase.rotation import promax, varimax
+from pyclustrd.solvers.canonical import fix_signs
+from pyclustrd.solvers.subspace import REDUCED
+
+ALPHAS = {"RKM": REDUCED, "FKM": 0.0}
+_TITLES = {ALPHAS["RKM"]: "Reduced k-means", ALPHAS["FKM"]: "Factorial k-means"}
+_ROTATE = {"varimax": varimax, "promax": promax}
+ROTATIONS = ("none", *_ROTATE)
+
+
+def subspace_solution(
+    encoded: Encoded,
+    labels: Ints,
+    axes: Floats,
+    scores: Floats,
+    criterion: float,
+    alpha: float,
+    rotation: str = "none",
+    **more: Any,
+) -> Solution:
+    """`axes` are the fitted, orthonormal loadings, and `scores` the rows' places on them.
+
+    A rotation only describes the same subspace anew. Promax is oblique and bends distances, so the rule
+    undoes it, and new rows get the clusters that they would have got without it.
+    """
+    rotated = rotation != "none" and axes.shape[1] > 1
+    loadings = fix_signs(_ROTATE[rotation](axes) if rotated else axes)
+    turn: Any = axes.T @ loadings if rotated else np.diag(np.sign((axes * loadings).sum(axis=0)))
+    return Solution.of(
+        encoded,
+        labels,
+        loadings,
+        (turn.T @ scores.T).T,
+        method=_TITLES.get(alpha, f"Subspace k-means (alpha = {alpha:g})"),
+        objective=criterion,
+        objective_name="criterion",
+        rule=Rule(np.linalg.inv(turn) if rotated and rotation == "promax" else None),
+        **more,
+    )
