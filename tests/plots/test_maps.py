@@ -138,5 +138,5 @@ def test_bad_arguments_leave_no_figure(reduced, arguments, message):
 
 
 def test_an_unfitted_estimator_is_named():
-    with pytest.raises(ValueError, match=r"ReducedKMeans\. Was it fitted"):
+    with pytest.raises(ValueError, match=r"ReducedKMeans instance is not fitted"):
         plots.rows(ReducedKMeans())

@@ -41,7 +41,7 @@ def test_table_7b_is_a_solution_with_the_published_criterion(thesis):
     fit = thesis.economies["fkm_published"]
     assert round(fit.objective, 5) == published.OLD_CRITERION == 4.07983
     assert list(fit.sizes) == [18, 17, 15, 9, 8, 8, 2]
-    np.testing.assert_array_equal(fit.assign(datasets.economies().to_numpy()), fit.labels)
+    np.testing.assert_array_equal(fit.predict(datasets.economies()), fit.labels + 1)
 
 
 def test_loadings_that_are_no_solution_do_not_come_back():
@@ -52,7 +52,7 @@ def test_loadings_that_are_no_solution_do_not_come_back():
 def test_misplaced_rows_are_counted_as_in_r(thesis):
     assert list(thesis.misplaced["recomputed"]) == [24, 16, 16, 11, 8, 0, 0]
     for fit in thesis.simulated.values():  # renumbering after the classes keeps the centroids with their rows
-        np.testing.assert_array_equal(fit.assign(datasets.simulated().to_numpy()), fit.labels)
+        np.testing.assert_array_equal(fit.predict(datasets.simulated()), fit.labels + 1)
 
 
 def test_only_a_whole_axis_may_change_its_sign():
