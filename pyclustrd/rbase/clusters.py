@@ -7,12 +7,12 @@ and compile to vector instructions.
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import index, kernel, step
+from pyclustrd.core.jit import index, step, vectorised
 
 BLOCK = 64  # points whose distances are computed together
 
 
-@step
+@vectorised
 def block_distances(
     axes: Floats, first: int, count: int, centres: Floats, cluster: int, distances: Floats
 ) -> None:
@@ -43,7 +43,7 @@ def squared_distance(axes: Floats, point: int, centres: Floats, cluster: int) ->
     return total
 
 
-@step
+@vectorised
 def two_nearest(axes: Floats, centres: Floats, labels: Ints, seconds: Ints, distances: Floats) -> None:
     """Each point's nearest and second nearest centre; the lower number wins a tie.
 
@@ -104,11 +104,6 @@ def within_ss(axes: Floats, labels: Ints, centres: Floats) -> float:
     return total
 
 
-@kernel
-def _nearest(axes: Floats, centres: Floats, labels: Ints, seconds: Ints, distances: Floats) -> None:
-    two_nearest(axes, centres, labels, seconds, distances)
-
-
 def distance_space(n_clusters: int) -> Floats:
     return np.empty((n_clusters + 2, BLOCK))
 
@@ -121,7 +116,7 @@ def as_axes(points: Floats) -> Floats:
 def nearest(points: Floats, centres: Floats) -> Ints:
     """The number of each point's nearest centre."""
     labels, seconds = np.zeros(len(points), np.int64), np.zeros(len(points), np.int64)
-    _nearest(
+    two_nearest(
         as_axes(points), np.array(centres, float, order="C"), labels, seconds, distance_space(len(centres))
     )
     return labels

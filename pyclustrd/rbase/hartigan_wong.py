@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, index, routine, step
+from pyclustrd.core.jit import any_int, index, step
 from pyclustrd.rbase.clusters import (
     BLOCK,
     as_axes,
@@ -186,7 +186,7 @@ def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace) 
     return -1
 
 
-@routine
+@step
 def transfer_points(
     axes: Floats, centres: Floats, labels: Ints, space: Workspace, max_iter: int
 ) -> tuple[int, int]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, routine, step
+from pyclustrd.core.jit import any_int, step
 from pyclustrd.rbase.clusters import squared_distance, two_nearest, update_means, within_ss
 from pyclustrd.rbase.hartigan_wong import EMPTY_CLUSTER, SIZE, TOO_MANY_CLUSTERS, Workspace, transfer_points
 from pyclustrd.solvers.partition import Partition, place_centroids
@@ -57,7 +57,7 @@ def _refill_from_closest(
                 labels[chosen], sizes[cluster] = cluster, 1
 
 
-@routine
+@step
 def assign_by_kmeans(partition: Partition, loadings: Floats, space: Workspace) -> None:
     """cluspca's step: Hartigan-Wong from the cluster means or, if that meets an empty cluster, Lloyd."""
     labels, _, _, _, scores, centroids = partition

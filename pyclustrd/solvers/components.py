@@ -12,7 +12,7 @@ import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import any_int, step
-from pyclustrd.solvers.linalg import EigenSpace, dot, eigen_space, leading_eigenpairs
+from pyclustrd.solvers.linalg import EigenSpace, copy_matrix, dot, eigen_space, leading_eigenpairs
 from pyclustrd.solvers.partition import Partition
 
 # matlib's power method, which CDpca uses: from all ones, to this change in the vector, in this many steps.
@@ -33,10 +33,10 @@ class Components(NamedTuple):
     refitted: Ints  # q: whether `directions` is newer than the loadings
     trial: Floats  # 2 x k: the directions that a move would give
     power: Floats  # 3 x k: the power method's vector, its image under C, and the image of the step before
-    eigen: EigenSpace
+    eigen: EigenSpace | None  # None where no fit is exact, so that the eigensolver is not compiled
 
 
-def empty_components(n_variables: int, n_clusters: int, n_axes: int) -> Components:
+def empty_components(n_variables: int, n_clusters: int, n_axes: int, exact: bool) -> Components:
     return Components(
         np.zeros(n_variables, np.int64),
         np.zeros(n_axes, np.int64),
@@ -48,7 +48,7 @@ def empty_components(n_variables: int, n_clusters: int, n_axes: int) -> Componen
         np.zeros(n_axes, np.int64),
         np.empty((2, n_clusters)),
         np.empty((3, n_clusters)),
-        eigen_space(n_clusters, 1),
+        eigen_space(n_clusters, 1) if exact else None,
     )
 
 
@@ -145,20 +145,27 @@ def _adopt(parts: Components, group: int, slot: int, value: float) -> None:
 
 
 @step
+def _solve_exactly(eigen: EigenSpace | None, grams: Floats, group: int, trial: Floats) -> float:
+    """A group's share of F. Its direction goes to `trial[_FROM]`."""
+    if eigen is None:
+        return 0.0
+    copy_matrix(grams[group], eigen.matrix)
+    leading_eigenpairs(eigen)
+    value = eigen.values[0] if eigen.values[0] > 1e-20 else 0.0
+    for a in range(len(eigen.matrix)):
+        trial[_FROM, a] = eigen.vectors[0, a] / math.sqrt(value) if value else 0.0
+    return float(value)
+
+
+@step
 def refit(parts: Components, exact: bool) -> None:
     """Fit every component afresh: exactly, or as R does."""
-    eigen, slot = parts.eigen, any_int(_FROM)
+    slot = any_int(_FROM)
     for group in range(len(parts.counts)):
-        if not exact:
-            _adopt(parts, group, slot, _power_method(parts, group, slot, 0.0, slot, exact))
-            continue
-        for a in range(len(eigen.matrix)):
-            for b in range(len(eigen.matrix)):
-                eigen.matrix[a, b] = parts.grams[group, a, b]
-        leading_eigenpairs(eigen)
-        value = eigen.values[0] if eigen.values[0] > 1e-20 else 0.0
-        for a in range(len(eigen.matrix)):
-            parts.trial[slot, a] = eigen.vectors[0, a] / math.sqrt(value) if value else 0.0
+        if exact:
+            value = _solve_exactly(parts.eigen, parts.grams, group, parts.trial)
+        else:
+            value = _power_method(parts, group, slot, 0.0, slot, exact)
         _adopt(parts, group, slot, value)
 
 

@@ -41,12 +41,13 @@ class DisjointState(NamedTuple):
     kmeans: Workspace
 
 
-def new_state(matrix: DataMatrix, n_clusters: int, n_axes: int) -> DisjointState:
+def new_state(matrix: DataMatrix, n_clusters: int, n_axes: int, exact: bool = True) -> DisjointState:
+    """Without `exact`, the state serves only R's descent."""
     n_rows, n_variables = matrix.shape
     return DisjointState(
         np.zeros((n_axes, n_variables)),
         empty_partition(n_rows, n_variables, n_clusters, n_axes),
-        empty_components(n_variables, n_clusters, n_axes),
+        empty_components(n_variables, n_clusters, n_axes, exact or n_axes == 1),
         workspace(n_rows, n_clusters, n_axes),
     )
 
@@ -106,7 +107,7 @@ def descend(
     return reached, iteration
 
 
-@routine
+@step
 def climb_from(
     matrix: DataMatrix, state: DisjointState, labels: Ints, groups: Ints, tolerance: float, max_iter: int
 ) -> tuple[float, int]:

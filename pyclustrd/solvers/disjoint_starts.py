@@ -77,7 +77,7 @@ def _best_of_batch(
     job: tuple[range, RRandom],
 ) -> Run:
     numbers, stream = job
-    state, best = new_state(matrix, n_clusters, n_axes), None
+    state, best = new_state(matrix, n_clusters, n_axes, exact=False), None
     for number in numbers:
         began = time.perf_counter()
         labels, groups = (starter(stream)() for starter in starters)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import routine, step
+from pyclustrd.core.jit import step, vectorised
 
 _EPSILON = 2.0**-52
 _ROWS_AT_ONCE = 512  # keeps a stretch of the scores in the fastest cache
@@ -38,7 +38,7 @@ def dot(left: Floats, i: int, right: Floats, j: int) -> float:
     return total
 
 
-@step
+@vectorised
 def multiply(columns: Floats, loadings: Floats, scores: Floats) -> None:
     """scores (d x n) = the first p columns of loadings, times columns (p x n)."""
     n_variables, n_rows = columns.shape
@@ -105,7 +105,7 @@ def eigen_space(size: int, n_wanted: int) -> EigenSpace:
     return EigenSpace(*(np.empty(shape) for shape in shapes))
 
 
-@step
+@vectorised
 def _tridiagonalise(matrix: Floats, bands: Floats) -> None:
     """Householder's reduction. Row i of `matrix` is left holding step i's reflector, of length sqrt 2."""
     for last in range(len(matrix) - 1, -1, -1):
@@ -172,7 +172,7 @@ def _diagonalise(bands: Floats, turns: Floats) -> int:
     return n_turns
 
 
-@routine
+@step
 def leading_eigenpairs(space: EigenSpace) -> None:
     """The algebraically largest eigenvalues, in falling order, and their vectors. Destroys the matrix."""
     matrix, values, vectors, bands, turns = space

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyclustrd.core.arrays import Floats, Ints, count_distinct
-from pyclustrd.core.jit import index, routine, step
+from pyclustrd.core.jit import index, step
 from pyclustrd.rbase.clusters import as_axes
 from pyclustrd.solvers.linalg import multiply
 
@@ -142,7 +142,7 @@ def as_matrix(numeric: Floats | DataMatrix, categories: Categories | None = None
     return DataMatrix(as_axes(numeric), categories)
 
 
-@routine
+@step
 def _tabulate(numeric: Floats, codes: NDArray[np.int32], pairs: Floats, sums: Floats) -> None:
     """Count the pairs of levels (in the upper triangle), and sum the numeric columns within each level."""
     for row in range(len(codes)):
@@ -154,7 +154,7 @@ def _tabulate(numeric: Floats, codes: NDArray[np.int32], pairs: Floats, sums: Fl
                 sums[level, column] += numeric[column, row]
 
 
-@routine
+@step
 def _add_level_scores(categories: Categories, loadings: Floats, scores: Floats) -> None:
     codes, _, heights, offsets = categories
     first = loadings.shape[1] - len(heights)
@@ -176,7 +176,7 @@ def _project_levels(categories: Categories | None, loadings: Floats, scores: Flo
         _add_level_scores(categories, loadings, scores)
 
 
-@routine
+@step
 def project(matrix: DataMatrix, loadings: Floats, scores: Floats) -> None:
     """scores (d x n) = loadings (d x p) times X'."""
     multiply(matrix.numeric, loadings, scores)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import kernel, routine, step
+from pyclustrd.core.jit import step
 from pyclustrd.solvers.linalg import dot
 from pyclustrd.solvers.matrix import DataMatrix, move_rows
 
@@ -30,7 +30,7 @@ def empty_partition(n_rows: int, n_variables: int, n_clusters: int, n_axes: int)
     )
 
 
-@kernel
+@step
 def forget(partition: Partition) -> None:
     """Make the next `recount` start from nothing, so that no rounding passes from one start to the next."""
     for row in range(len(partition.counted)):
@@ -41,7 +41,7 @@ def forget(partition: Partition) -> None:
             partition.sums[cluster, variable] = 0.0
 
 
-@routine
+@step
 def recount(matrix: DataMatrix, partition: Partition) -> int:
     """Bring the sums up to date with the labels, at a cost only for rows that moved. Returns how many did."""
     return move_rows(matrix, partition.counted, partition.labels, partition.sums, partition.sizes)

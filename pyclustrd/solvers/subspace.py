@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats
-from pyclustrd.core.jit import any_int, routine, step
+from pyclustrd.core.jit import any_int, step
 from pyclustrd.rbase.clusters import within_ss
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.solvers.assignment import assign_by_kmeans, assign_to_nearest
@@ -115,7 +115,7 @@ def _pose_among_variables(means: Floats, fixed: Floats, share: float, matrix: Fl
                 matrix[i, j] += weight * means[cluster, j]
 
 
-@routine
+@step
 def update_loadings(model: SubspaceModel, state: SubspaceState) -> None:
     """The best loadings for the present partition."""
     loadings, partition, means, _, eigen = state
@@ -159,7 +159,7 @@ def _rescore(model: SubspaceModel, state: SubspaceState) -> float:
     return criterion if criterion > 0 else 0.0
 
 
-@routine
+@step
 def descend(
     model: SubspaceModel, state: SubspaceState, tolerance: float, max_iter: int, quick: bool
 ) -> float:

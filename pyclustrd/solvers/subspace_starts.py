@@ -7,7 +7,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import any_int, routine
+from pyclustrd.core.jit import any_int, step
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import fill_uniforms, seed_state, uniform
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, multiply, orthonormalise
@@ -54,7 +54,7 @@ def _best_of_batch(
     return value, labels, loadings
 
 
-@routine
+@step
 def _run_starts(
     model: SubspaceModel,
     state: SubspaceState,

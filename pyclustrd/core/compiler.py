@@ -1,0 +1,107 @@
+"""All that leans on Numba's internals: a shorter compilation, and a cache that mends itself.
+
+tests/core/test_compiler.py fails, and says what was lost, if a new Numba changes any of them.
+"""
+
+import pickle
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numba
+from numba.core import caching, codegen, compiler, serialize
+
+# These look for array expressions and closures, which a step cannot hold, or serve `inspect_types`.
+_IDLE_PASSES = {"NopythonRewrites", "InlineClosureLikes", "AnnotateTypes"}
+
+
+class _Library(codegen.JITCodeLibrary):
+    """The code of one function, which carries an attribute for LLVM."""
+
+    attribute: str
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration:
+                function.attributes.add(self.attribute)
+        super().add_ir_module(module)
+
+
+class _CalleeLibrary(_Library):
+    """Numba optimises a function and makes machine code of it, and then again within each of its callers.
+
+    This keeps the function for its callers to link, and leaves Numba only the variables that it must set.
+    """
+
+    _final_module: Any
+
+    def _optimize_final_module(self) -> None:
+        if not {"_final_module", "_shared_module"} <= vars(self).keys():  # a later Numba: slower, but right
+            super()._optimize_final_module()
+            return
+        self._shared_module = module = self._final_module
+        for function in module.functions:
+            if not function.is_declaration:
+                function.linkage = "linkonce_odr"
+        names = [variable.name for variable in module.global_variables if "NumbaEnv" in variable.name]
+        self._final_module = codegen.ll.parse_assembly(
+            "\n".join(f'@"{name}" = common global i64 0' for name in names)
+        )
+
+
+def lean_options(attribute: str, callee: bool) -> dict[str, Any]:
+    """Numba's options for a function that allocates nothing. Python cannot call a `callee`."""
+
+    class Pipeline(compiler.CompilerBase):
+        def define_pipelines(self) -> list[Any]:
+            state = self.state
+            state.library = (_CalleeLibrary if callee else _Library)(
+                state.targetctx.codegen(), state.func_id.func_qualname
+            )
+            state.library.attribute = attribute
+            state.library.enable_object_caching()
+            pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
+            pipeline.passes = [entry for entry in pipeline.passes if entry[0].__name__ not in _IDLE_PASSES]
+            pipeline.finalize()
+            return [pipeline]
+
+    # Without `_nrt=False`, Numba counts references to each array at each call.
+    return {"pipeline_class": Pipeline, "_nrt": False, "no_cpython_wrapper": callee}
+
+
+class _Checked(caching.CompileResultCacheImpl):
+    """Damaged machine code would load, and crash or miscount. zlib's checksum finds it first."""
+
+    def reduce(self, result: Any) -> bytes:
+        return zlib.compress(serialize.dumps(super().reduce(result)), level=0)
+
+    def rebuild(self, context: Any, payload: bytes) -> Any:
+        return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
+
+
+class _MendingCache(caching.FunctionCache):
+    _impl_class = _Checked
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            result = super().load_overload(signature, context)
+        except Exception:  # a damaged pickle can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+        # Two processes that compile for different types at once can write to the same file.
+        return result if result is not None and result.signature.args == tuple(signature) else None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError, EOFError, pickle.PickleError):  # a full or locked folder only costs time
+            super().save_overload(signature, result)
+
+
+def compiled(function: Callable[..., Any], **options: Any) -> Any:
+    """Numba's dispatcher for `function`, cached if Python can call it."""
+    dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    if not options.get("no_cpython_wrapper"):
+        with suppress(RuntimeError):  # no writable folder: compile in every process
+            dispatcher._cache = _MendingCache(function)
+    return dispatcher
