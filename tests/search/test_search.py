@@ -63,7 +63,7 @@ def test_many_rows_are_searched_on_a_sample_and_finished_on_all(model):
 
 
 def test_predict_gives_the_labels_even_when_refinement_is_cut_short(monkeypatch):
-    monkeypatch.setattr("pyclustrd.solvers.search.subspace._QUICK_CELLS", 0)
+    monkeypatch.setattr("pyclustrd.solvers.search.refining._BUDGET", 0)
     noise = np.random.default_rng(0).normal(size=(30_000, 8))
     fit = ReducedKMeans(6, 3, n_init=1, random_state=0).fit(noise)
     assert np.allclose(fit.cluster_centers_, scoring.means(fit.transform(noise), fit.labels_), atol=1e-9)

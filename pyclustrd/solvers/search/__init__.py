@@ -1,15 +1,19 @@
-"""The search for the best optimum of each model. The estimators call these functions and nothing else."""
+"""The search for the best optimum of each model. The estimators call these functions and nothing else.
+
+What they return is settled on all rows: each label is the nearest centroid, each centroid the mean of its
+rows, and no cluster is empty. Where the rows have too few distinct scores for that, they raise a ValueError.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.rbase.clusters import cluster_means, nearest
-from pyclustrd.solvers.disjoint import exact_components
-from pyclustrd.solvers.matrix import as_matrix
+from pyclustrd.solvers.matrix import DataMatrix, as_matrix
 from pyclustrd.solvers.search.disjoint import DisjointLandscape
-from pyclustrd.solvers.search.rounds import search
+from pyclustrd.solvers.search.lloyd import settled
+from pyclustrd.solvers.search.rounds import Searched
+from pyclustrd.solvers.search.stages import search
 from pyclustrd.solvers.search.subspace import SubspaceLandscape
 from pyclustrd.solvers.subspace import REDUCED
 from pyclustrd.solvers.subspace_problem import Problem, build_problem
@@ -31,20 +35,17 @@ def subspace_optimum(
     problem: Problem, effort: int | None, seed: int, start: Ints | None, n_jobs: int | None
 ) -> Optimum:
     """The best fit of reduced or factorial k-means in `effort` descents, or by default in a budget."""
-    scaled, n_clusters = problem.matrix, problem.n_clusters
-    if n_clusters == 1:
+    matrix, n_clusters = problem.matrix, problem.n_clusters
+    if n_clusters == 1 or problem.model.alpha == 1:  # the partition has no say in the loadings
         loadings = problem.principal_axes()
-        return Optimum(np.zeros(scaled.shape[0], np.int64), loadings, scaled @ loadings)
+        scores = matrix @ loadings
+        clustered = _kmeans(scores, n_clusters, effort, seed, start, n_jobs)
+        return clustered._replace(loadings=loadings, scores=scores)
+    _check_distinct_rows(matrix, n_clusters)
     landscape = SubspaceLandscape(problem.model, n_clusters, problem.n_axes)
-    best, n_rounds, n_hits, n_descents = search(landscape, effort, seed, start, n_jobs)
-    loadings = problem.best_loadings(best.labels, best.loadings)
-    scores = scaled @ loadings
-    labels = best.labels
-    while ((predicted := nearest(scores, cluster_means(scores, labels, n_clusters))) != labels).any():
-        if not np.bincount(predicted, minlength=n_clusters).all():
-            break
-        labels = predicted
-    return Optimum(labels, loadings, scores, n_rounds, n_hits, n_descents)
+    searched = search(landscape, effort, seed, start, n_jobs, problem.basis)
+    best = searched.fits[0]
+    return _settled_optimum(searched, matrix, problem.best_loadings(best.labels, best.loadings), n_clusters)
 
 
 def disjoint_optimum(
@@ -56,17 +57,43 @@ def disjoint_optimum(
     start: Ints | None,
     n_jobs: int | None,
 ) -> Optimum:
-    """The best fit of CDPCA. Its loadings are the exact optimum for its two partitions."""
-    landscape = DisjointLandscape(as_matrix(scaled), n_clusters, n_axes)
-    best, n_rounds, n_hits, n_descents = search(
-        landscape, effort if n_clusters > 1 else 1, seed, start, n_jobs
-    )
-    groups, loadings = exact_components(scaled, best.labels, best.groups, n_axes)
-    return Optimum(best.labels, loadings, scaled @ loadings, n_rounds, n_hits, n_descents, groups)
+    """The best fit of CDPCA."""
+    matrix = as_matrix(scaled)
+    _check_distinct_rows(matrix, n_clusters)
+    landscape = DisjointLandscape(matrix, n_clusters, n_axes)
+    if n_clusters == 1:
+        effort, start = 1, np.zeros(len(scaled), np.int64)
+    searched = search(landscape, effort, seed, start, n_jobs)
+    best = searched.fits[0]
+    return _settled_optimum(searched, matrix, best.loadings.T, n_clusters)._replace(groups=best.groups)
 
 
 def kmeans_labels(points: Floats, n_clusters: int, effort: int | None, seed: int, n_jobs: int | None) -> Ints:
-    """Plain k-means by the same search: it is reduced k-means with room for all the centroids."""
-    n_axes = max(min(n_clusters - 1, points.shape[1]), 1)
+    """Plain k-means by the same search."""
+    return _kmeans(points, n_clusters, effort, seed, None, n_jobs).labels
+
+
+def _kmeans(
+    points: Floats, n_clusters: int, effort: int | None, seed: int, start: Ints | None, n_jobs: int | None
+) -> Optimum:
+    """k-means is reduced k-means with room for all the centroids."""
+    if n_clusters == 1:
+        return Optimum(np.zeros(len(points), np.int64), np.eye(points.shape[1]), points)
+    n_axes = min(n_clusters - 1, points.shape[1])
     problem = build_problem(points - points.mean(axis=0), n_clusters, n_axes, REDUCED, str)
-    return subspace_optimum(problem, effort, seed, None, n_jobs).labels
+    best = subspace_optimum(problem, effort, seed, start, n_jobs)
+    if n_axes == points.shape[1]:
+        return best
+    # The last rows to move have turned the centroids a little out of the subspace.
+    return best._replace(labels=settled(np.ascontiguousarray(points.T), best.labels, n_clusters))
+
+
+def _check_distinct_rows(matrix: DataMatrix, n_clusters: int) -> None:
+    if (count := matrix.count_distinct(n_clusters)) < n_clusters:
+        raise ValueError(f"{n_clusters} clusters were asked for, but there are only {count} distinct rows")
+
+
+def _settled_optimum(searched: Searched, matrix: DataMatrix, loadings: Floats, n_clusters: int) -> Optimum:
+    scores = matrix @ loadings
+    labels = settled(np.ascontiguousarray(scores.T), searched.fits[0].labels, n_clusters)
+    return Optimum(labels, loadings, scores, searched.n_rounds, searched.n_hits, searched.n_descents)

@@ -1,26 +1,41 @@
-"""Random changes to a partition: fresh starts, and the nudges that let a search leave a local optimum."""
+"""Random changes to a partition, which let a round of the search leave a local optimum."""
 
-from pyclustrd.core.arrays import Floats, Ints, Words
+import numpy as np
+
+from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import step
 from pyclustrd.rbase.clusters import squared_distance, two_nearest, within_ss
 from pyclustrd.rbase.hartigan_wong import SIZE, Workspace
-from pyclustrd.rbase.twister import uniform
 from pyclustrd.solvers.partition import Partition
+
+PATIENCE = 40  # failed shakes that end a round
+_MODULUS = 2**31 - 1
+
+
+def new_stream(seed: int) -> Ints:
+    return np.array([1 + seed % (_MODULUS - 1)], np.int64)
 
 
 @step
-def below(stream: Words, count: int) -> int:
+def uniform(stream: Ints) -> float:
+    """Park and Miller's minimal generator. It is ample for shakes, and compiles in no time."""
+    stream[0] = stream[0] * 48271 % _MODULUS
+    return stream[0] / _MODULUS
+
+
+@step
+def below(stream: Ints, count: int) -> int:
     return int(uniform(stream) * count)
 
 
 @step
-def a_few(stream: Words, most: float) -> int:
+def a_few(stream: Ints, most: float) -> int:
     """From 1 to about `most`, with each order of magnitude as likely as the next."""
     return int((most + 2) ** uniform(stream))
 
 
 @step
-def _weighted_row(stream: Words, weights: Floats) -> int:
+def _weighted_row(stream: Ints, weights: Floats) -> int:
     total = 0.0
     for row in range(len(weights)):
         total += weights[row]
@@ -33,7 +48,7 @@ def _weighted_row(stream: Words, weights: Floats) -> int:
 
 
 @step
-def leave_none_empty(stream: Words, labels: Ints, sizes: Ints) -> None:
+def leave_none_empty(stream: Ints, labels: Ints, sizes: Ints) -> None:
     """Give each empty set a random item that another can spare. `sizes` is scratch."""
     for label in range(len(sizes)):
         sizes[label] = 0
@@ -48,22 +63,7 @@ def leave_none_empty(stream: Words, labels: Ints, sizes: Ints) -> None:
 
 
 @step
-def spread_seeds(stream: Words, axes: Floats, centres: Floats, labels: Ints, space: Workspace) -> None:
-    """k-means++ (Arthur & Vassilvitskii 2007): each centre is a row, drawn by distance from the rest."""
-    distances = space.safe_until
-    for cluster in range(len(centres)):
-        seed = _weighted_row(stream, distances) if cluster else below(stream, len(labels))
-        for axis in range(len(axes)):
-            centres[cluster, axis] = axes[axis, seed]
-        for row in range(len(labels)):
-            distance = squared_distance(axes, row, centres, cluster)
-            if cluster == 0 or distance < distances[row]:
-                labels[row], distances[row] = cluster, distance
-    leave_none_empty(stream, labels, space.counts[SIZE])
-
-
-@step
-def shake_rows(stream: Words, partition: Partition, space: Workspace) -> None:
+def shake_rows(stream: Ints, partition: Partition, space: Workspace) -> None:
     """Relocate a centroid, or move a few rows. The scores and centroids must be those of the labels."""
     labels, _, _, _, scores, centroids = partition
     n_rows, n_clusters, kind = len(labels), len(centroids), uniform(stream)
@@ -82,7 +82,7 @@ def shake_rows(stream: Words, partition: Partition, space: Workspace) -> None:
 
 
 @step
-def assign_through_noise(stream: Words, partition: Partition, space: Workspace, heat: float) -> None:
+def assign_through_noise(stream: Ints, partition: Partition, space: Workspace, heat: float) -> None:
     """Blur the scores by `heat` times the clusters' own spread, and give each row its nearest centroid."""
     labels, _, _, _, scores, centroids = partition
     reach = heat * (3 * within_ss(scores, labels, centroids) / scores.size) ** 0.5

@@ -1,0 +1,135 @@
+"""Projection pursuit: finds the few directions that hold clusters among many that are noise.
+
+It works on whitened rows, where no direction stands out by its variance, and so it suits every model.
+The candidates are the columns themselves and the fixed points of a one-unit iteration (Hyvarinen 1999).
+A subspace grows from a good candidate, one direction at a time. Clusters make their directions depend on
+each other, so sliced inverse regression (Li 1991) on those chosen so far offers further candidates.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.rbase.clusters import nearest
+
+Array: TypeAlias = NDArray[np.floating[Any]]  # in single or double precision
+
+_UNITS, _ITERATIONS = 48, 30
+_JUDGING_ROWS = 10_000  # of a larger sample, only so many are used to compare candidates
+_BIN_WIDTH, _BINS = 0.35, 40  # in standard deviations
+_SUBSPACES = 3
+_MOST_AXES = 12  # the descents find any further ones from the partition
+
+
+def pursue(rows: Array, columns: Array, n_clusters: int, n_axes: int, random: Generator) -> list[Floats]:
+    """Some sets of directions (each at most d x p) on which `rows` (n x p) have uncorrelated scores.
+
+    `columns` holds the direction of each of the user's columns.
+    """
+    white, whitening, colouring = _whitened(rows)
+    if len(white) < 2:
+        return []
+    judged = np.ascontiguousarray(white[:, :: -(-len(rows) // _JUDGING_ROWS)])
+    single = _unit(columns @ colouring).astype(np.float32)
+    pool = np.vstack([single, _fixed_points(white, random)])
+    entropies = _entropies(pool @ judged)
+    n_axes = min(n_axes, len(white), _MOST_AXES)
+    seeds = _unlike(pool[np.argsort(entropies, kind="stable")], 12 + 2 * n_axes)
+    subspaces: list[Array] = []
+    for seed in seeds:
+        if len(subspaces) < _SUBSPACES and all(((axes @ seed) ** 2).sum() < 0.5 for axes in subspaces):
+            subspaces.append(_grown(seed, seeds, single, judged, n_clusters, n_axes, random))
+    return [np.asarray(axes @ whitening, float) for axes in subspaces]
+
+
+def _whitened(rows: Array) -> tuple[Array, Array, Array]:
+    """The rows' scores (r x n) of unit covariance, the map to them (r x p), and the map back (p x r).
+
+    Single precision halves the time, and is ample for a start.
+    """
+    centred = rows.T - rows.mean(axis=0)[:, None]
+    products = centred @ centred.T / len(rows)
+    spreads = np.sqrt(products.diagonal())
+    spreads = np.where(spreads > 1e-12 * spreads.max(), spreads, np.inf)
+    variances, axes = np.linalg.eigh(products / np.outer(spreads, spreads))
+    axes, roots = axes[:, variances > 1e-6], np.sqrt(variances[variances > 1e-6])
+    centred /= spreads[:, None]
+    white = (axes / roots).T.astype(np.float32) @ centred.astype(np.float32)
+    return white, (axes / roots).T / spreads, np.nan_to_num(spreads, posinf=0)[:, None] * axes * roots
+
+
+def _unit(directions: Array) -> Array:
+    return directions / np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-30)
+
+
+def _fixed_points(white: Array, random: Generator) -> Array:
+    """Directions whose scores y are flat (the mean of -cos y is large) or skew (that of sin y is).
+
+    Newton's step alone would be drawn to minima as much as to maxima, and so to heavy tails.
+    """
+    n_units = min(_UNITS, 2 * len(white))
+    units = _unit(random.standard_normal((n_units, len(white)), np.float32))
+    skew = (np.arange(n_units)[:, None] % 2).astype(np.float32)
+    phases, frequencies = skew * (np.pi / 2), 1.5 - 0.3 * skew
+    for _ in range(_ITERATIONS):
+        angles = (frequencies * units) @ white
+        angles += phases
+        gradients = np.sin(angles) @ white.T / white.shape[1]
+        along = (gradients * units).sum(axis=1, keepdims=True)
+        curvature = along - frequencies * np.cos(angles, out=angles).mean(axis=1, keepdims=True)
+        units = _unit(gradients + (np.abs(curvature) - along) * units)
+    return units
+
+
+def _entropies(scores: Array, cells: Ints | None = None) -> Array:
+    """For each row of `scores`, a measure that is low where few centres would serve it well.
+
+    It rises with Renyi's entropy of order 1/2, taken jointly with the rows' `cells`. Unlike Shannon's, that
+    is not lowered by heavy tails.
+    """
+    bins = (scores * (1 / _BIN_WIDTH) + _BINS / 2).clip(0, _BINS - 1).astype(np.intp)
+    if cells is not None:
+        bins += _BINS * cells
+    return np.array([np.sqrt(np.bincount(row)).sum() for row in bins])
+
+
+def _unlike(directions: Array, count: int) -> Array:
+    """The first `count` directions that do not repeat an earlier one."""
+    kept = directions[:0]
+    for direction in directions:
+        if direction.any() and (np.abs(kept @ direction) < 0.95).all():
+            kept = np.vstack([kept, direction])
+            if len(kept) == count:
+                break
+    return kept
+
+
+def _grown(
+    seed: Array,
+    seeds: Array,
+    single: Array,
+    white: Array,
+    n_clusters: int,
+    n_axes: int,
+    random: Generator,
+) -> Array:
+    """Orthonormal directions, each the candidate that adds the least entropy to those before it."""
+    axes, n_rows = seed[None], white.shape[1]
+    n_cells = max(2, min(8 + n_clusters, n_rows // 30, 64))
+    while len(axes) < n_axes:
+        scores = (axes @ white).T
+        cells = nearest(scores, scores[random.choice(n_rows, n_cells, replace=False)])
+        members = (cells == np.arange(n_cells)[:, None]).astype(np.float32)
+        means = members @ white.T / np.sqrt(np.maximum(members.sum(axis=1, keepdims=True), 1))
+        means -= means @ axes.T @ axes
+        dependent = np.argsort(-((means @ single.T) ** 2).sum(axis=0), kind="stable")[:4]
+        pool = np.vstack([seeds, single[dependent], np.linalg.svd(means, full_matrices=False)[2][:2]])
+        pool -= pool @ axes.T @ axes
+        pool = _unit(pool[np.linalg.norm(pool, axis=1) > 0.1])
+        if not len(pool):
+            break
+        axes = np.vstack([axes, pool[_entropies(pool @ white, cells).argmin()]])
+    return axes

@@ -1,0 +1,102 @@
+"""Improves fits on any number of rows, within a budget, by passes over the data."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.random import Generator
+
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.solvers.partition import empty_partition, recount
+from pyclustrd.solvers.search.landscape import Found, Landscape
+from pyclustrd.solvers.search.lloyd import Clustering
+from pyclustrd.solvers.search.swaps import swapped
+
+_PASSES = 10  # of k-means, between two updates of the loadings
+_BUDGET = 8e8  # in the units of `affordable_steps`
+_LEAST_STEPS, _MOST_STEPS = 6, 200
+_ROUGH = 1e-4  # a step that gains less than this share of the value cannot change the order of the fits
+_FINE = 1e-8
+_SAME_PARTITION = 0.93  # the share of rows on which two partitions must agree
+
+
+def affordable_steps(landscape: Landscape) -> int:
+    n_rows, n_columns = landscape.matrix.shape
+    per_row = landscape.matrix.n_variables + landscape.n_clusters * (landscape.n_axes + 4)
+    return int(np.clip(_BUDGET / (n_rows * per_row + n_columns**3 / 4), _LEAST_STEPS, _MOST_STEPS))
+
+
+def scores_of(landscape: Landscape, loadings: Floats) -> Floats:
+    return np.ascontiguousarray((landscape.matrix @ loadings.T).T)
+
+
+def labels_from(scores: Floats, centres: Floats) -> Ints:
+    return Clustering(scores, centres).descend(_PASSES).labels
+
+
+class Descent:
+    """A fit that steps improve: k-means on the scores, then the best loadings for the new partition."""
+
+    def __init__(self, landscape: Landscape, found: Found) -> None:
+        self._landscape, self.found = landscape, found
+        self._partition = empty_partition(*landscape.matrix.shape, landscape.n_clusters, 0)
+        self._partition.counted[:], self._partition.sums[:], self._partition.sizes[:] = -1, 0, 0
+        self._adopt(found.labels)
+
+    def run(self, most_steps: int, tolerance: float = _FINE) -> "Descent":
+        for _ in range(most_steps):
+            before = self.found.value
+            self._adopt(labels_from(scores_of(self._landscape, self.found.loadings), self._centres()))
+            if before - self.found.value <= tolerance * abs(before):
+                break
+        return self
+
+    def swap(self, most_swaps: int, random: Generator) -> "Descent":
+        scores = scores_of(self._landscape, self.found.loadings)
+        self._adopt(labels_from(scores, swapped(scores, self._centres(), most_swaps, random)))
+        return self
+
+    def _centres(self) -> Floats:
+        return self._partition.sums @ self.found.loadings.T / np.maximum(self._partition.sizes, 1)[:, None]
+
+    def _adopt(self, labels: Ints) -> None:
+        partition = self._partition = self._partition._replace(labels=labels)
+        if recount(self._landscape.matrix, partition):
+            found = self.found._replace(labels=labels)
+            self.found = self._landscape.fit_axes(found, partition.sums, partition.sizes)
+
+
+def refined(landscape: Landscape, candidates: Iterable[Found], random: Generator) -> list[Found]:
+    """The candidates after a few steps each, best first. The leaders get swaps and many more steps."""
+    steps = affordable_steps(landscape)
+    n_leaders = 1 + (steps > 20)
+    fits: list[Found] = []
+    for found in candidates:
+        fits.append(Descent(landscape, found).run(steps // 10, _ROUGH).found)
+        fits = distinct(fits, max(1, steps // 3))
+    for place, found in enumerate(fits[:n_leaders]):
+        descent = Descent(landscape, found).run(steps // 4, _ROUGH)
+        for _ in range(1 + steps // 50):
+            before = descent.found.value
+            descent.swap(steps // 4, random).run(steps // 4, _ROUGH)
+            if before - descent.found.value <= _ROUGH * abs(before):
+                break
+        fits[place] = descent.run(steps).found
+    return sorted(fits, key=lambda found: found.value)
+
+
+def distinct(fits: list[Found], count: int) -> list[Found]:
+    """The best `count` fits whose partitions differ."""
+    kept: list[Found] = []
+    for found in sorted(fits, key=lambda found: found.value):
+        if len(kept) < count and not any(_agree(found.labels, other.labels) for other in kept):
+            kept.append(found)
+    return kept
+
+
+def _agree(first: Ints, second: Ints) -> bool:
+    count = max(first.max(), second.max()) + 1
+    shared = np.bincount(first * count + second, minlength=count**2).reshape(count, count)
+    # Clusters count alike, so that two fits differ if only one of them has found a rare cluster.
+    overlaps = shared.max(axis=1) / np.maximum(shared.sum(axis=1), 1)
+    reverse = shared.max(axis=0) / np.maximum(shared.sum(axis=0), 1)
+    return bool(min(overlaps.mean(), reverse.mean()) > _SAME_PARTITION)

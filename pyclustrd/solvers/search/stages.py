@@ -1,0 +1,116 @@
+"""The whole search: likely subspaces, then rounds on a sample, then refinement on more and more rows."""
+
+from collections.abc import Iterator
+from itertools import chain, repeat
+
+import numpy as np
+from numpy.random import Generator
+
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.rbase.clusters import cluster_means
+from pyclustrd.solvers.matrix import as_matrix
+from pyclustrd.solvers.search.landscape import Found, Landscape
+from pyclustrd.solvers.search.pursuit import pursue
+from pyclustrd.solvers.search.refining import (
+    Descent,
+    affordable_steps,
+    distinct,
+    labels_from,
+    refined,
+    scores_of,
+)
+from pyclustrd.solvers.search.rounds import Searched, automatic_effort, run_rounds
+from pyclustrd.solvers.search.sampling import Sample, Sampler
+from pyclustrd.solvers.search.seeding import spread_labels
+
+_SAMPLE_ROWS, _ROWS_PER_CLUSTER = 4000, 100
+_MANY_CLUSTERS = 10  # from here on, random shakes seldom hit the one centre that is misplaced
+_CANDIDATES = 6
+_PURSUIT_CELLS = 40_000_000
+
+
+def search(
+    landscape: Landscape,
+    effort: int | None,
+    seed: int,
+    start: Ints | None,
+    n_jobs: int | None,
+    columns: Floats | None = None,
+) -> Searched:
+    """The search, whose rounds make `effort` descents. `columns` as for `pursue`, if the data were turned."""
+    random = np.random.default_rng(seed)
+    n_rows, n_clusters = landscape.matrix.shape[0], landscape.n_clusters
+    sampler = Sampler(landscape.matrix, random)
+    size = max(_SAMPLE_ROWS, _ROWS_PER_CLUSTER * n_clusters)
+    sampled = n_rows > 2 * size
+    sample = sampler.draw(size if sampled else n_rows)
+
+    leads = [] if start is not None else _pursued(landscape, sampler, columns, random)
+    basis = landscape.narrowed(leads, sampled)
+    explored = landscape
+    if sampled or basis is not None:
+        explored = landscape.on(sample.matrix if basis is None else as_matrix(sample.matrix @ basis.T))
+    led = [_clustered(sample, axes, n_clusters, random) for axes in leads]
+    starts = chain((found.labels for found in led), repeat(None if start is None else start[sample.rows]))
+    budget = effort or automatic_effort(explored.work)
+    rough = run_rounds(explored, starts, budget, effort is None, random, n_jobs)
+    if explored is landscape and (start is not None or n_clusters < _MANY_CLUSTERS):
+        return rough
+
+    fits = distinct(rough.fits, _CANDIDATES)
+    if basis is not None:
+        fits = [found._replace(loadings=found.loadings @ basis) for found in fits]
+    given = []
+    if start is not None:
+        given = [
+            Descent(landscape, fits[0]._replace(labels=start)).run(2 * affordable_steps(landscape)).found
+        ]
+        if effort == 1:
+            return rough._replace(fits=given)
+    fits = _on_more_rows(landscape, sampler, sample, size, led + fits, random)
+    return rough._replace(fits=sorted(given + fits, key=lambda found: found.value))
+
+
+def _on_more_rows(
+    landscape: Landscape, sampler: Sampler, sample: Sample, size: int, fits: list[Found], random: Generator
+) -> list[Found]:
+    """Carry the sample's fits to ten times the rows, and so on, so that most steps are cheap."""
+    n_rows, n_clusters = landscape.matrix.shape[0], landscape.n_clusters
+
+    def placed(fits: list[Found]) -> list[tuple[Found, Floats]]:
+        return [(found, sample.centres(found.labels, found.loadings, n_clusters)) for found in fits]
+
+    def carried(stage: Landscape, fits: list[tuple[Found, Floats]]) -> Iterator[Found]:
+        for found, centres in fits:
+            yield found._replace(labels=labels_from(scores_of(stage, found.loadings), centres))
+
+    # These axes come from all rows. Refined on a sample, they would only follow its noise.
+    natural = placed([_clustered(sample, axes, n_clusters, random) for axes in landscape.natural_axes()])
+    candidates = placed(fits)
+    while n_rows > 4 * (size := 10 * size):
+        sample = sampler.draw(size)
+        stage = landscape.on(sample.matrix)
+        fits = refined(stage, carried(stage, candidates), random)
+        candidates = placed(fits[: affordable_steps(landscape) // 3])
+    return refined(landscape, carried(landscape, candidates + natural), random)
+
+
+def _pursued(
+    landscape: Landscape, sampler: Sampler, columns: Floats | None, random: Generator
+) -> list[Floats]:
+    """Subspaces from projection pursuit, where there are rows enough for it and columns enough to need it."""
+    (n_rows, n_columns), n_axes = landscape.matrix.shape, landscape.n_axes
+    if n_rows < max(100, 3 * n_columns) or n_columns < n_axes + (3 if n_rows < 1000 else 1):
+        return []
+    size = max(2 * _SAMPLE_ROWS, min(4 * n_columns**2, max(_PURSUIT_CELLS // n_columns, 10 * n_columns)))
+    rows = sampler.draw(size).matrix.dense(slice(None))
+    return pursue(
+        rows, np.eye(n_columns) if columns is None else columns, landscape.n_clusters, n_axes, random
+    )
+
+
+def _clustered(sample: Sample, axes: Floats, n_clusters: int, random: Generator) -> Found:
+    """The sample's k-means partition on these axes, not yet valued."""
+    scores = np.ascontiguousarray((sample.matrix @ axes.T).T)
+    labels = spread_labels(scores, n_clusters, random)
+    return Found(np.inf, labels_from(scores, cluster_means(scores.T, labels, n_clusters)), axes)
