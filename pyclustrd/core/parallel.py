@@ -8,9 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from functools import cache, partial
+from numbers import Integral
 from typing import Any, TypeVar
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
+
+from pyclustrd.core.arrays import Ints
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,11 +34,20 @@ def run(
     progress: str | None = None,
 ) -> list[Result]:
     """`function` of each item, in order. `n_jobs=None` uses all cores; a nested call runs inline."""
-    todo = list(items)
+    todo, n_jobs = list(items), check_jobs(n_jobs)
     if len(todo) < 2 or _nested():
         return [_unless_abandoned(function, item) for item in todo]
     with single_blas_thread(), closing(_results(partial(_as_worker, function), todo, n_jobs)) as results:
         return list(_with_progress(results, len(todo), progress))
+
+
+def check_jobs(n_jobs: Any) -> int | None:
+    """As in joblib, -1 means all cores, and -2 all but one."""
+    if n_jobs is not None and (isinstance(n_jobs, bool) or not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise ValueError(
+            f"n_jobs must be a number of workers, or -1 or None for all cores, but is {n_jobs!r}"
+        )
+    return None if n_jobs is None else int(n_jobs)
 
 
 def batches(count: int, work_each: float) -> list[slice]:
@@ -43,6 +56,26 @@ def batches(count: int, work_each: float) -> list[slice]:
     for_balance = 1 if _nested() else min(3 * _cores(), work / _SMALLEST_BATCH)
     pieces = int(min(count, max(1, for_balance, work / _LARGEST_BATCH)))
     return [slice(count * piece // pieces, count * (piece + 1) // pieces) for piece in range(pieces)]
+
+
+def stop_flag() -> Ints:
+    """One number, which turns to 1 when this thread's work is abandoned. Long compiled loops watch it."""
+    if not hasattr(_thread, "stop"):
+        _thread.stop = np.zeros(1, np.int64)
+    return _thread.stop
+
+
+def interruptible(work: float, function: Callable[..., Result], *arguments: Any) -> Result:
+    """Call compiled code that watches the `stop_flag`. Python hears Ctrl-C only if another thread runs it."""
+    if work < _LARGEST_BATCH or threading.current_thread() is not threading.main_thread():
+        return function(*arguments)
+    stop = stop_flag()
+    try:
+        (result,) = _on_threads(lambda _: function(*arguments), [None], 1, stop)
+    finally:
+        if stop[0]:
+            del _thread.stop
+    return result
 
 
 @contextmanager
@@ -77,7 +110,7 @@ def _nested() -> bool:
 
 def _unless_abandoned(function: Callable[[Item], Result], item: Item) -> Result:
     """After Ctrl-C or an error, a worker in the middle of a long job gives up at its next piece."""
-    if (abandoned := getattr(_thread, "abandoned", None)) and abandoned.is_set():
+    if stop_flag()[0]:
         raise CancelledError
     return function(item)
 
@@ -85,7 +118,8 @@ def _unless_abandoned(function: Callable[[Item], Result], item: Item) -> Result:
 def _as_worker(function: Callable[[Item], Result], item: Item) -> Result:
     _thread.working = True
     try:
-        return function(item)
+        with single_blas_thread():  # in another process too, since BLAS rounds by its number of threads
+            return function(item)
     finally:
         _thread.working = False
 
@@ -96,17 +130,39 @@ def _results(function: Callable[[Item], Result], items: Sequence[Item], n_jobs: 
         backend = joblib.parallel.get_active_backend(prefer="threads")[0]
         # Inside one of joblib's own workers, as in a grid search, the other cores are taken.
         n_jobs = n_jobs or joblib.parallel.get_active_backend()[1] or (1 if backend.nesting_level else None)
-        if not getattr(backend, "supports_sharedmem", False):
-            calls = (joblib.delayed(function)(item) for item in items)
-            yield from joblib.Parallel(n_jobs or -1, return_as="generator")(calls)
+        if isinstance(backend, joblib.parallel.SequentialBackend):
+            n_jobs = 1
+        elif not getattr(backend, "supports_sharedmem", False):
+            yield from _on_processes(joblib, backend, function, items, n_jobs or -1)
             return
-    n_jobs = n_jobs or -1
-    n_threads, abandoned = n_jobs if n_jobs > 0 else max(1, _cores() + 1 + n_jobs), threading.Event()
-    pool = ThreadPoolExecutor(n_threads, initializer=setattr, initargs=(_thread, "abandoned", abandoned))
+    n_jobs = check_jobs(n_jobs) or -1
+    n_threads = n_jobs if n_jobs > 0 else max(1, _cores() + 1 + n_jobs)
+    yield from _on_threads(function, items, n_threads, np.zeros(1, np.int64))
+
+
+def _on_processes(
+    joblib: Any, backend: Any, function: Callable[[Item], Result], items: Sequence[Item], n_jobs: int
+) -> Iterable[Result]:
+    # The "multiprocessing" backend can neither pickle a closure, nor hand results back as they come.
+    streams = backend.supports_return_generator
+    call = joblib.delayed(function if streams else joblib.wrap_non_picklable_objects(function))
+    # Large arrays are shared copy-on-write, since Numba would compile again for read-only ones.
+    pool = joblib.Parallel(
+        min(n_jobs, len(items)), return_as="generator" if streams else "list", mmap_mode="c"
+    )
+    return pool(map(call, items))
+
+
+def _on_threads(
+    function: Callable[[Item], Result], items: Sequence[Item], n_threads: int, stop: Ints
+) -> Iterator[Result]:
+    pool = ThreadPoolExecutor(n_threads, initializer=setattr, initargs=(_thread, "stop", stop))
     try:
         yield from pool.map(function, items)
+    except BaseException:
+        stop[0] = 1
+        raise
     finally:
-        abandoned.set()
         pool.shutdown(wait=False, cancel_futures=True)
 
 

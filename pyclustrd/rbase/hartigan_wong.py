@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import any_int, index, step
 from pyclustrd.rbase.clusters import (
@@ -38,6 +39,7 @@ class Workspace(NamedTuple):
     weights: Floats  # likewise
     anchors: Floats  # the centres as they stood when the present pass began
     distances: Floats
+    stop: Ints  # see `parallel.stop_flag`
 
 
 SIZE, _LIVE_UNTIL, _CHANGED_UNTIL = range(3)  # rows of `counts`
@@ -52,6 +54,7 @@ def workspace(n_points: int, n_clusters: int, n_axes: int) -> Workspace:
         np.empty((2, n_clusters)),
         np.empty((n_clusters, n_axes)),
         distance_space(n_clusters),
+        parallel.stop_flag(),
     )
 
 
@@ -77,7 +80,7 @@ def _transfer(
 @step
 def _optimal_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace, calm: int) -> int:
     """Offer each point every cluster. `calm` counts the points seen since the last transfer."""
-    seconds, _, counts, weights, _, distances = space
+    seconds, _, counts, weights, _, distances, _ = space
     n_clusters, n_points = len(centres), len(labels)
     for cluster in range(n_clusters):
         counts[_CHANGED_UNTIL, cluster] = 0
@@ -127,7 +130,7 @@ def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace) 
     While no cluster falls below `floor` rows, a transfer needs far < ratio * near for the point's two
     distances. So the point is safe until some centre has moved by (far - ratio * near) / (1 + ratio).
     """
-    seconds, safe_until, counts, weights, anchors, _ = space
+    seconds, safe_until, counts, weights, anchors, _, stop = space
     n_clusters, n_points = len(centres), len(labels)
     floor = n_points
     for cluster in range(n_clusters):
@@ -181,7 +184,7 @@ def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace) 
                     if moved > drift * drift:
                         drift = math.sqrt(moved)
                 reach = earlier_drift + drift if screening else np.inf
-        if before + end > last_transfer + n_points:
+        if before + end > last_transfer + n_points or stop[0]:
             return last_transfer
     return -1
 
@@ -204,7 +207,7 @@ def transfer_points(
     calm = any_int(0)
     for iteration in range(1, max_iter + 1):
         calm = _optimal_stage(axes, centres, labels, space, calm)
-        if calm == n_points:
+        if calm == n_points or space.stop[0]:
             return iteration, CONVERGED
         last_transfer = _quick_stage(axes, centres, labels, space)
         if last_transfer < 0:
@@ -220,7 +223,6 @@ def hartigan_wong(points: Floats, centres: Floats, max_iter: int = 10) -> tuple[
     """The labels from 0, the iterations used, and R's `ifault`."""
     labels = np.zeros(len(points), np.int64)
     space = workspace(len(points), *centres.shape)
-    iterations, fault = transfer_points(
-        as_axes(points), np.array(centres, float, order="C"), labels, space, max_iter
-    )
+    arguments = as_axes(points), np.array(centres, float, order="C"), labels, space, max_iter
+    iterations, fault = parallel.interruptible(10.0 * points.size * len(centres), transfer_points, *arguments)
     return labels, iterations, fault

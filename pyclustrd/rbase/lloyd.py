@@ -2,13 +2,25 @@
 
 import numpy as np
 
+from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import kernel
+from pyclustrd.core.jit import any_int, kernel
+
+
+def lloyd(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, int]:
+    """Lloyd (1957): move every row, then every centre. `max_iter` + 1 iterations means no convergence."""
+    work = 10.0 * points.size * len(centres)
+    return parallel.interruptible(work, _lloyd, points, centres, max_iter, parallel.stop_flag())
+
+
+def macqueen(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, int]:
+    """MacQueen (1967): the two centres concerned follow each row that moves."""
+    work = 10.0 * points.size * len(centres)
+    return parallel.interruptible(work, _macqueen, points, centres, max_iter, parallel.stop_flag())
 
 
 @kernel
-def lloyd(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, int]:
-    """Lloyd (1957): move every row, then every centre. `max_iter` + 1 iterations means no convergence."""
+def _lloyd(points: Floats, centres: Floats, max_iter: int, stop: Ints) -> tuple[Ints, int]:
     labels = np.full(len(points), -1, np.int64)
     for iteration in range(max_iter):
         moved = False
@@ -16,16 +28,15 @@ def lloyd(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, int]:
             target = _closest(points[row], centres)
             moved |= target != labels[row]
             labels[row] = target
-        if not moved:
+        if not moved or stop[0]:
             return labels, iteration + 1
         centres, _ = centres_of(points, labels, len(centres))
     return labels, max_iter + 1
 
 
 @kernel
-def macqueen(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, int]:
-    """MacQueen (1967): the two centres concerned follow each row that moves."""
-    labels, _ = lloyd(points, centres, 1)
+def _macqueen(points: Floats, centres: Floats, max_iter: int, stop: Ints) -> tuple[Ints, int]:
+    labels, _ = _lloyd(points, centres, any_int(1), stop)
     centres, sizes = centres_of(points, labels, len(centres))
     for iteration in range(max_iter):
         moved = False
@@ -39,7 +50,7 @@ def macqueen(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, int]
             for axis in range(points.shape[1]):
                 centres[source, axis] += (centres[source, axis] - points[row, axis]) / sizes[source]
                 centres[target, axis] += (points[row, axis] - centres[target, axis]) / sizes[target]
-        if not moved:
+        if not moved or stop[0]:
             return labels, iteration + 1
     return labels, max_iter + 1
 

@@ -74,7 +74,7 @@ def assign_by_kmeans(partition: Partition, loadings: Floats, space: Workspace) -
             _refill_from_closest(scores, centroids, labels, sizes, space.safe_until)
             _cholesky_means(scores, labels, centroids, sizes)
         within = within_ss(scores, labels, centroids)
-        if within >= previous:
+        if within >= previous or space.stop[0]:
             return
         previous = within
 

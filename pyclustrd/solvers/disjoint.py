@@ -102,7 +102,7 @@ def descend(
         record = move_variables(parts, current * (1 + 1e-13) if exact else record, any_bool(exact))
         write_loadings(parts, loadings)
         previous, reached = reached, _rescore(state)
-        if reached - previous <= tolerance:
+        if reached - previous <= tolerance or space.stop[0]:
             break
     return reached, iteration
 

@@ -78,10 +78,13 @@ def _best_of_batch(
 ) -> Run:
     numbers, stream = job
     state, best = new_state(matrix, n_clusters, n_axes, exact=False), None
+    work = descent_work(matrix, n_clusters, n_axes)
     for number in numbers:
         began = time.perf_counter()
         labels, groups = (starter(stream)() for starter in starters)
-        value, iterations = climb_from(matrix, state, labels, groups, tolerance, max_iter)
+        value, iterations = parallel.interruptible(
+            work, climb_from, matrix, state, labels, groups, tolerance, max_iter
+        )
         if best is None or value > best.value:
             found = state.partition.labels.copy(), state.parts.groups.copy(), state.loadings.T.copy()
             best = Run(value, number, iterations, time.perf_counter() - began, *found)

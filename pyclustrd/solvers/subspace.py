@@ -177,7 +177,7 @@ def descend(
             assign_to_nearest(partition, state.loadings, state.kmeans)
         else:
             assign_by_kmeans(partition, state.loadings, state.kmeans)
-        if recount(model.matrix, partition) == 0 and iteration > 0:
+        if (recount(model.matrix, partition) == 0 and iteration > 0) or state.kmeans.stop[0]:
             break
         update_loadings(model, state)
         previous, criterion = criterion, _rescore(model, state)

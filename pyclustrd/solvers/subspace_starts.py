@@ -50,8 +50,9 @@ def _best_of_batch(
     basis = np.empty((0, 0)) if problem.basis is None else np.ascontiguousarray(problem.basis)
     first_labels = np.empty(0, np.int64) if given is None else given
     labels, loadings = np.empty_like(state.partition.labels), np.empty_like(state.loadings)
-    value = _run_starts(problem.model, state, basis, seeds, first_labels, stream, drawn, labels, loadings)
-    return value, labels, loadings
+    work = len(seeds) * descent_work(problem.model, problem.n_clusters, problem.n_axes)
+    arguments = problem.model, state, basis, seeds, first_labels, stream, drawn, labels, loadings
+    return parallel.interruptible(work, _run_starts, *arguments), labels, loadings
 
 
 @step

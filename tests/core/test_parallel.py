@@ -1,4 +1,5 @@
 import os
+import signal
 import threading
 import time
 
@@ -8,7 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from pyclustrd import CDpca, FactorialKMeans, cluspca, datasets, global_bootclus, tuneclus
+from pyclustrd import CDpca, FactorialKMeans, cluspca, datasets, global_bootclus, kmeans, tuneclus
 from pyclustrd.core import parallel
 
 ECONOMIES = datasets.economies()
@@ -34,6 +35,60 @@ def test_a_dask_cluster_of_processes_gives_the_same_results():
         n_tasks = sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
         assert n_tasks >= len(expected)
         assert os.getpid() not in parallel.run(lambda _: os.getpid(), range(4))
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
+@pytest.mark.parametrize("backend", ["sequential", "threading", "loky", "multiprocessing"])
+def test_each_of_joblibs_backends_gives_the_same_results(backend):
+    expected = list(results())
+    with joblib.parallel_config(backend=backend, n_jobs=2):
+        for wanted, found in zip(expected, results(), strict=True):
+            np.testing.assert_array_equal(found, wanted)
+        workers = set(
+            parallel.run(lambda _: time.sleep(0.02) or (os.getpid(), threading.get_ident()), range(4))
+        )
+    assert {process == os.getpid() for process, _ in workers} == {backend in ("sequential", "threading")}
+    assert len(workers) == 1 or backend != "sequential"
+
+
+@pytest.mark.parametrize("n_jobs", [0, 1.5, "two", True, float("nan")])
+@pytest.mark.parametrize("n_items", [0, 1, 3])
+def test_a_nonsensical_n_jobs_is_named(n_jobs, n_items):
+    with pytest.raises(ValueError, match="n_jobs must be"):
+        parallel.run(abs, range(n_items), n_jobs)
+
+
+LONG_FITS = {
+    "one start": lambda table: cluspca(table, 20, 8, method="FKM", nstart=1, seed=1),
+    "many starts": lambda table: cluspca(table, 20, 8, method="FKM", nstart=4, seed=1),
+    "CDpca": lambda table: CDpca(table, P=20, Q=8, r=1, tol=0, maxit=10**6, seed=1),
+    "Hartigan-Wong": lambda table: kmeans(table, 20, 10**6, seed=1),
+    "Lloyd": lambda table: kmeans(table, 20, 10**6, algorithm="Lloyd", seed=1),
+    "MacQueen": lambda table: kmeans(table, 20, 10**6, algorithm="MacQueen", seed=1),
+}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a signal to one's own process ends it there")
+@pytest.mark.filterwarnings("ignore:k-means")
+@pytest.mark.parametrize("fit", LONG_FITS.values(), ids=LONG_FITS)
+def test_ctrl_c_stops_a_fit_and_its_threads_and_spoils_no_later_one(monkeypatch, fit):
+    """The signal comes once the compiled code is under way. Left alone, that would run for many seconds."""
+    table, call, began = np.random.default_rng(0).normal(size=(300_000, 12)), parallel.interruptible, []
+    before, threads = fit(table[:300]).solution.labels, set(threading.enumerate())
+
+    def signalling(*arguments):
+        if not began:
+            began.append(time.process_time())
+            threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+        return call(*arguments)
+
+    monkeypatch.setattr(parallel, "interruptible", signalling)
+    with pytest.raises(KeyboardInterrupt):
+        fit(table)
+    for thread in set(threading.enumerate()) - threads:
+        thread.join()
+    assert time.process_time() - began[0] < 1.5  # processor time, which a busy machine does not stretch
+    np.testing.assert_array_equal(fit(table[:300]).solution.labels, before)
 
 
 @pytest.mark.parametrize("smart", [False, True])
