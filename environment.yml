@@ -18,13 +18,14 @@ dependencies:
   - typer
   - rich
   - jinja2
-  - openpyxl
+  - python-calamine
   - rdata
   # Tests, checks and builds
   - rpy2
   - dask-core
   - distributed
   - hypothesis
+  - openpyxl
   - polars
   - pyarrow
   - pytest

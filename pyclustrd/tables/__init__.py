@@ -1,22 +1,31 @@
-"""The one reader of users' files: delimited text, Excel workbooks and R data.
+"""The one reader of users' files: delimited text, Excel workbooks, and R, SPSS and Stata data.
 
-Each format is read into a `Sheet`; `footer` trims it, and `roles` tells its variables from its labels.
+Each format is read into a `Sheet`, with `header` to find the names in a grid of cells. `footer` trims the
+sheet, `roles` tells its variables from its labels, and `table` reads them as numbers or categories.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
 from pyclustrd.core.inputs import check_choice
-from pyclustrd.tables import delimited, footer
-from pyclustrd.tables.roles import Table, assign_roles
+from pyclustrd.tables import delimited, footer, labelled
+from pyclustrd.tables.columns import Column, Declared
+from pyclustrd.tables.header import Layout
+from pyclustrd.tables.roles import assign_codes, guess_roles, known_roles
+from pyclustrd.tables.table import Table, build_table
 
 __all__ = ["Table", "read_table"]
 
-_FORMATS = {".xlsx": "Excel", ".xlsm": "Excel", ".rds": "R", ".rda": "R", ".rdata": "R"}
-_UNREAD = {".xls", ".xlsb", ".ods", ".numbers", ".json", ".parquet", ".sav", ".dta", ".zip", ".gz"}
+_FORMATS = {
+    **dict.fromkeys([".xlsx", ".xlsm"], "Excel"),
+    **dict.fromkeys([".rds", ".rda", ".rdata"], "R"),
+    **dict.fromkeys([".sav", ".zsav"], "SPSS"),
+    ".dta": "Stata",
+}
+_UNREAD = {".xls", ".xlsb", ".ods", ".numbers", ".json", ".parquet", ".zip", ".gz"}
 _MARKS = {"point": ".", "comma": ","}
-MAX_MEGABYTES = {"text": 1000, "Excel": 100, "R": 500}
+MAX_MEGABYTES = {"text": 1000, "Excel": 100, "R": 500, "SPSS": 500, "Stata": 500}
 
 
 def read_table(
@@ -26,34 +35,58 @@ def read_table(
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
     row_names: str | None = None,
+    categorical: Sequence[str] = (),
+    all_categorical: bool = False,
+    missing_codes: Sequence[str | float] = (),
+    keep_gaps: bool = False,
+    variables: Mapping[str, Sequence[str] | None] | None = None,
     header_row: int | None = None,
+    data_row: int | None = None,
     footer_rows: int | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
     encoding: str = "utf-8",
 ) -> Table:
-    """Read a table of numbers, or raise a ValueError that names what is wrong or ambiguous.
+    """Read a table, or raise a ValueError that names what is wrong or ambiguous.
 
-    The arguments are the command line's options of the same names.
+    The arguments are the command line's options of the same names, and these three:
+
+    - `all_categorical` reads every column but ids and free text as categories.
+    - `keep_gaps` leaves gaps in the data as NaN, where they would be an error.
+    - `variables` reads a later file for a fitted model. It maps each variable's name to its levels, or to
+      None for numbers, and takes the place of the arguments that choose columns.
     """
     path = Path(path)
     mark = _spelt("--decimal", decimal, _MARKS)
     separator = _spelt("--separator", separator, delimited.SEPARATORS)
+    layout = Layout(header_row, data_row, frozenset(variables or ()))
     try:
         kind = _checked_format(path)
         if kind == "Excel":
             from pyclustrd.tables import workbook
 
-            content = workbook.read(path, sheet, mark, header_row)
+            content = workbook.read(path, sheet, mark, layout)
         elif kind == "R":
             from pyclustrd.tables import rfiles
 
             content = rfiles.read(path, sheet, encoding)
+        elif kind == "text":
+            content = delimited.read(path, encoding, separator, mark, layout, row_names)
         else:
-            content = delimited.read(path, encoding, separator, mark, header_row, row_names)
+            content = labelled.read(path, kind)
         footer.trim(content, footer_rows)
-        return assign_roles(content, columns, include, exclude, row_names, mark is not None)
+        every = [
+            Column(name, cells, content.mark, content.declared.get(name, Declared()))
+            for name, (_, cells) in zip(content.names, content.cells.items(), strict=True)
+        ]
+        codes = [missing_codes] if isinstance(missing_codes, str) else list(map(str, missing_codes))
+        assign_codes(every, codes, may_be_absent=bool(variables))
+        if variables:
+            roles = known_roles(every, variables, row_names)
+        else:
+            roles = guess_roles(every, columns, include, exclude, row_names, categorical, all_categorical)
+        return build_table(every, roles, variables or {}, mark is not None, keep_gaps, content.notes)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 

@@ -2,17 +2,20 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import pandas as pd
 
 from pyclustrd.core.arrays import Floats
 from pyclustrd.tables import numbers
 
 _LOGICAL = {"true": 1.0, "false": 0.0}
-_MISSING = re.compile(r"|n\.?/?a\.?|nan|null|none|[-+]?inf|[-.?\u2013\u2014]+|#\D.*", re.IGNORECASE)
+_USUAL_GAPS = frozenset(["", "NA", "NaN", "N/A", ".", "..", ":", "-"])
 _QUANTITY = re.compile(r"\D{0,4}\d+[.,]\d+\D{0,8}|[<>~]?-?\d+ ?[^\d\s]{1,5}|[A-Z]{3} \d+")
 ID_NAME = re.compile(
     r"(?i:#|unnamed: \d+|\.\.\.\d+|level_0|row[ _.]?(names?|id|num|number)|zip|fips|(zip|post)code"
@@ -25,29 +28,80 @@ _POSSIBLE_ID_NAME = re.compile(
 )
 _SHORTEST_RUN = 5  # fewer whole numbers may fall in order by chance
 _SAMPLE = 1000
+_QUICK_SPELLINGS: dict[str, Callable[[Any], str]] = {"string": str.strip, "integer": str}
 
 
+def spelt(cell: Any) -> str:
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
+
+
+def listing(names: Sequence[str], most: int = 60) -> str:
+    rest = len(names) - most
+    return ", ".join(name or "(unnamed)" for name in names[:most]) + f" and {rest:,} more" * (rest > 0)
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What a file says of a column."""
+
+    description: str = ""
+    value_labels: Mapping[Any, str] = field(default_factory=dict)
+    is_nominal: bool = False
+
+
+@dataclass(frozen=True)
+class Codes:
+    """The values that the user has said to mean "no answer" in a column."""
+
+    words: frozenset[str] = frozenset()
+    are_all: bool = False  # any other number is real, however much it looks like a code
+    keep_words: bool = False  # and so is any other word, such as NA for North America
+
+
+@dataclass(eq=False)
 class Column:
-    def __init__(self, name: str, cells: "pd.Series[Any]", mark: str) -> None:
-        self.name, self.cells, self.mark = name, cells, mark
+    name: str
+    cells: "pd.Series[Any]"
+    mark: str
+    declared: Declared = Declared()
+    codes: Codes = Codes()
+
+    @property
+    def is_factor(self) -> bool:
+        return isinstance(self.cells.dtype, pd.CategoricalDtype)
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether the file gives a label to each of the values."""
+        labels = self.declared.value_labels
+        return bool(labels) and set(self.cells[~self.gaps].unique()) <= set(labels)
 
     @cached_property
     def text(self) -> list[str]:
-        return [
-            str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
-            for cell in self.cells.to_numpy(dtype=object, na_value="").tolist()
-        ]
+        cells = self.cells.to_numpy(dtype=object, na_value="")
+        spell = _QUICK_SPELLINGS.get(pd.api.types.infer_dtype(cells), spelt)
+        return list(map(spell, cells.tolist()))
+
+    @property
+    def shown(self) -> list[str]:
+        """The text, with the file's labels in the place of their codes."""
+        if not self.is_labelled:
+            return self.text
+        labels = self.declared.value_labels
+        return [labels.get(cell, text) for cell, text in zip(self.cells.tolist(), self.text, strict=True)]
 
     @cached_property
     def _plain(self) -> Floats | None:
         """The values, if no cell needs more than `float` to read it."""
         if self.cells.dtype.kind in "biuf":
-            return self.cells.to_numpy(dtype=float)
-        joined = "\n".join(self.text)
+            return self.cells.to_numpy(dtype=float, na_value=np.nan)
+        joined = "\n".join(["" if cell in _USUAL_GAPS else cell for cell in self.text])
         if re.search(rf"[^-+0-9eE{self.mark}\n]", joined) or joined.count("\n") >= len(self.cells):
             return None
         try:
-            return np.array(joined.replace(self.mark, ".").split("\n"), dtype=float)
+            return np.array(
+                [cell or "nan" for cell in joined.replace(self.mark, ".").split("\n")], dtype=float
+            )
         except ValueError:
             return None
 
@@ -65,12 +119,37 @@ class Column:
         value = numbers.parse(cell, self.mark)
         return _LOGICAL.get(cell.strip().lower()) if value is None else value
 
+    @cached_property
+    def coded(self) -> npt.NDArray[np.bool_]:
+        """Where a cell is one of the missing codes."""
+        values = {word: numbers.parse(word, ".") for word in self.codes.words}
+        found = np.zeros(len(self.cells), dtype=bool)
+        for word, value in values.items():
+            if value is not None:
+                found |= self.values == value
+            elif self.cells.dtype.kind == "O":
+                found |= [cell.casefold() == word.casefold() for cell in self.text]
+        return found
+
+    @cached_property
+    def gaps(self) -> npt.NDArray[np.bool_]:
+        """Where a column of numbers has no value."""
+        gaps = np.isnan(self.values)
+        if self._plain is None:
+            places, distinct = pd.factorize(self.cells[gaps])
+            gaps[gaps] = np.array([*(numbers.is_gap(spelt(cell)) for cell in distinct), True])[places]
+        return gaps | self.coded
+
+    @property
+    def is_empty(self) -> bool:
+        return bool(replace(self, cells=self.cells.iloc[:1]).gaps[0] and self.gaps.all())
+
     def is_label(self, is_first: bool) -> bool:
         """Whether this holds names or ids. One that is partly numbers is a variable with a fault."""
-        if isinstance(self.cells.dtype, pd.CategoricalDtype):
+        if self.is_factor or (self.declared.is_nominal and self.is_labelled):
             return True
-        if len(self.cells) > _SAMPLE:  # spares parsing each of a great many names
-            top = Column(self.name, self.cells.iloc[:_SAMPLE], self.mark)
+        if len(self.cells) > _SAMPLE and self.cells.dtype.kind == "O":  # spares parsing a great many names
+            top = replace(self, cells=self.cells.iloc[:_SAMPLE])
             if np.isnan(top.values).all() and top.is_label(is_first):
                 return True
         is_number = np.isfinite(self.values)
@@ -78,24 +157,25 @@ class Column:
             return self._is_id(is_first)
         if ID_NAME.fullmatch(self.name) or (is_first and not self.name):
             return True
-        others = [word for word, number in zip(self.text, is_number.tolist(), strict=True) if not number]
-        words = [word for word in others if not _MISSING.fullmatch(word)]
+        words = [] if self._plain is not None else list(map(spelt, self.cells[~is_number & ~self.gaps]))
         if is_first:  # a few names may be numbers, as a film's or a firm's are
             measured = sum(numbers.is_number(word.rpartition(" ")[0] or word) for word in words)
-            return len(words) > is_number.sum() and 2 * measured < len(words)
-        measured = sum(bool(_QUANTITY.fullmatch(word)) or numbers.is_number(word) for word in words)
-        return not is_number.any() and 2 * measured < len(words)
+        else:
+            measured = sum(bool(_QUANTITY.fullmatch(word)) or numbers.is_number(word) for word in words)
+        is_free_text = len(words) > is_number.sum() and (is_first or len(set(words)) > 2)
+        return (is_free_text or not is_number.any()) and 2 * measured < len(words)
 
     def _is_id(self, is_first: bool) -> bool:
         values = self.values
-        if (values != np.floor(values)).any():
+        if any((part != np.floor(part)).any() for part in (values[:_SHORTEST_RUN], values)):
             return False
         if is_first and not self.name:
             return True
         is_text = self.cells.dtype.kind == "O"
         if ID_NAME.fullmatch(self.name) or (is_text and re.search(r"(?m)^0\d+$", "\n".join(self.text))):
             return True
-        if len(values) < _SHORTEST_RUN or len(pd.unique(values)) < len(values):
+        repeats = (len(pd.unique(part)) < len(part) for part in (values[:_SAMPLE], values))
+        if len(values) < _SHORTEST_RUN or any(repeats):
             return False
         steps = np.diff(values)
         if (steps == 1).all():
@@ -114,25 +194,34 @@ class Column:
         return False
 
     def checked(self, row_names: "Column | None", mark_is_given: bool) -> Floats:
-        """The values of a variable, or an error that names the first cell in doubt."""
-        advice = f"correct it, or give --exclude {self.name!r}"
-        if not (finite := np.isfinite(self.values)).all():
-            if not any(self.text):
-                raise ValueError(f"column {self.name!r} has no values: {advice}")
-            at = int(finite.argmin())
+        """The values of a variable, NaN at its gaps, or an error that names the first cell in doubt."""
+        if not (sound := np.isfinite(self.values) | self.gaps).all():
+            at = int(sound.argmin())
             cell = self.text[at]
-            fault = f"holds {cell[:40]!r}, which is not a number" if cell else "is empty"
+            fault = f"holds {cell[:40]!r}, which is not a number"
+            advice = f"correct it, or give --exclude {self.name!r}, --categorical {self.name!r}"
+            advice += ", or --missing-codes if it stands for no answer"
             if numbers.is_number(cell) and np.isnan(self.values[at]):
                 fault += f" where the decimal mark is {self.mark!r} (see --decimal)"
-            elif at == 0 and cell and not _MISSING.fullmatch(cell):
-                advice += ", or --header-row if this row is the header"
-            raise ValueError(f"{self._place(at, row_names)} {fault}: {advice}")
+            elif at == 0:
+                advice += "; if this row is not data, see --header-row and --data-row"
+            raise ValueError(f"{self.place(at, row_names)} {fault}: {advice}")
         if self._plain is None:
-            typed = {cell: at for at, cell in enumerate(self.cells.tolist()) if isinstance(cell, str)}
+            cells = zip(self.cells.tolist(), self.gaps.tolist(), strict=True)
+            typed = {cell: at for at, (cell, gap) in enumerate(cells) if isinstance(cell, str) and not gap}
             self._check_units(typed, row_names)
             if not mark_is_given:
                 self._check_marks(typed, row_names)
-        return self.values
+        return self.real_values
+
+    @property
+    def real_values(self) -> Floats:
+        return np.where(self.coded, np.nan, self.values) if self.codes.words else self.values
+
+    @property
+    def flags(self) -> int:
+        """The number of cells that have a flag after their number."""
+        return 0 if self._plain is not None else sum(map(numbers.is_flagged, self.text))
 
     def _check_units(self, typed: dict[str, int], row_names: "Column | None") -> None:
         units = {cell: numbers.unit(cell) for cell, at in typed.items() if self.values[at]}
@@ -140,7 +229,7 @@ class Column:
             example = {unit: cell for cell, unit in units.items()}
             usual, rare = (example[unit] for unit, _ in counts.most_common(2))
             raise ValueError(
-                f"{self._place(typed[rare], row_names)} holds {rare!r}, in another unit than {usual!r}"
+                f"{self.place(typed[rare], row_names)} holds {rare!r}, in another unit than {usual!r}"
             )
 
     def _check_marks(self, typed: dict[str, int], row_names: "Column | None") -> None:
@@ -148,8 +237,8 @@ class Column:
         if any(self.mark in cell for cell in typed):
             for cell, at in typed.items():
                 if self.mark not in cell and numbers.is_ambiguous(cell):
-                    raise numbers.ambiguity(cell, self._place(at, row_names))
+                    raise numbers.ambiguity(cell, self.place(at, row_names))
 
-    def _place(self, at: int, row_names: "Column | None") -> str:
+    def place(self, at: int, row_names: "Column | None") -> str:
         name = f" ({row_names.text[at][:40]})" if row_names and row_names.text[at] else ""
         return f"row {self.cells.index[at]}{name}, column {self.name!r}"

@@ -8,7 +8,7 @@ from pyclustrd.tables.columns import Column
 from pyclustrd.tables.numbers import is_number
 from pyclustrd.tables.sheet import Sheet
 
-_FOOTNOTE = re.compile(r"[#*(\u00a9]|\W{3,}$|.*: |(source|note|generated|exported|end of)", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"[#*(\u00a9]|[\W_]{3,}$|.*: |(source|note|generated|exported|end of)", re.IGNORECASE)
 _AGGREGATE = re.compile(
     r"((grand|sub) ?)?(totals?|totaal|totale|sum|summe|gesamt|mean|average|all):?", re.IGNORECASE
 )
@@ -16,6 +16,7 @@ _TOTALS = [
     case(name) for name in ("total", "subtotal", "grand total") for case in (str.lower, str.title, str.upper)
 ]
 _COLUMNS_SUMMED = 10
+_LONGEST_FOOTER = 100
 
 
 def trim(sheet: Sheet, footer_rows: int | None) -> None:
@@ -34,17 +35,22 @@ def _drop(sheet: Sheet, count: int, reason: str) -> None:
     if not count:
         return
     for number, row in sheet.cells.tail(count).iterrows():
-        sheet.notes.append(f"Skipped row {number} ({str(row.dropna().iloc[0])[:60]!r}) {reason}")
+        sheet.notes.append(f"Skipped row {number} ({str(next(iter(row.dropna()), ''))[:60]!r}) {reason}")
     sheet.cells = sheet.cells.iloc[: len(sheet.cells) - count]
 
 
 def _count_footnotes(sheet: Sheet) -> int:
     """A lone name may be a row whose values are missing, so a note must be set apart or read like one."""
     cells, count = sheet.cells, 0
-    for back in range(1, min(len(cells), 20)):
+    has_numbers = any(is_number(str(cell)) for cell in cells.iloc[0].iloc[1:])
+    for back in range(1, min(len(cells), _LONGEST_FOOTER)):
         filled = [str(cell) for cell in cells.iloc[-back].dropna()]
-        reads_like_one = bool(_FOOTNOTE.match(filled[0]))
-        if any(map(is_number, filled)) or (len(filled) > 1 and not reads_like_one):
+        reads_like_one = bool(filled and _FOOTNOTE.match(filled[0]))
+        # In a table of words alone, only its width tells an answer such as "(none)" from a note.
+        may_be_one = len(filled) == 1 or (
+            reads_like_one and (has_numbers or 2 * len(filled) <= cells.shape[1])
+        )
+        if any(map(is_number, filled)) or not may_be_one:
             break
         if reads_like_one or cells.index[-back] - cells.index[-back - 1] > 1:
             count = back

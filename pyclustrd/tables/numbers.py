@@ -1,10 +1,15 @@
-"""Numbers as people write them: either decimal mark, grouped thousands, currency and percent signs."""
+"""Numbers as people write them: either decimal mark, grouped thousands, currency, percent and flags."""
 
 import re
 from collections.abc import Iterable
 
 MARKS = (".", ",")
 _CURRENCY = "[$€£¥₦₹]"
+# Statistical offices mark a break, an estimate and so on by letters in alphabetical order. Units and
+# multipliers, such as m, kg and bn, are not among them.
+_FLAG = r"(?:\s+\(?(?:[in]|(?=[a-z])b?c?d?e?f?p?r?s?u?z?(?<=[a-z]))\)?|\s?\*{1,3})"
+_FLAGGED = re.compile(rf"[\d%]{_FLAG}$")
+_GAP = re.compile(rf"(?i:|n\.?/?a\.?|nan|null|none|#[a-z][a-z/0_]*[!?]?)|[-.?*\u2013\u2014\u2026]+|:{_FLAG}?")
 
 
 def _grammar(mark: str, group: str) -> re.Pattern[str]:
@@ -13,7 +18,7 @@ def _grammar(mark: str, group: str) -> re.Pattern[str]:
     return re.compile(
         rf"(?P<before>[-+(]?\s*{_CURRENCY}?\s*[-(]?)(?=[{mark}]?\d)"
         rf"(?P<whole>{grouped}|{in_lakhs}|\d*)(?:(?:[{mark}](?=\d)|(?<=\d)\.(?!\d))(?P<fraction>\d*))?(?:[eE](?P<power>[-+]?\d{{1,4}}))?"
-        rf"\s*(?P<after>(?:%|{_CURRENCY})?\)?)"
+        rf"\s*(?P<after>(?:%|{_CURRENCY})?\)?){_FLAG}?"
     )
 
 
@@ -36,6 +41,15 @@ def parse(cell: str, mark: str) -> float | None:
 
 def is_number(cell: str) -> bool:
     return any(parse(cell, mark) is not None for mark in MARKS)
+
+
+def is_gap(cell: str) -> bool:
+    """Whether `cell` is empty, or one of the usual ways to write that there is no value."""
+    return bool(_GAP.fullmatch(cell))
+
+
+def is_flagged(cell: str) -> bool:
+    return bool(_FLAGGED.search(cell.strip()))
 
 
 def is_ambiguous(cell: str) -> bool:

@@ -1,57 +1,182 @@
-"""R's .rds and .rda files."""
+"""R's .rds and .rda files.
+
+rdata parses the file. Its conversion to pandas is not used: that loses repeated names and the meaning of
+classes, and fails on objects beside the table that have nothing to do with it.
+"""
 
 import warnings
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from traceback import walk_tb
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import rdata
+from rdata import conversion, parser
+from rdata.parser import RObject, RObjectType
 
-from pyclustrd.core.names import numbered
-from pyclustrd.tables.sheet import Sheet, choose
+from pyclustrd.tables.columns import Declared, listing
+from pyclustrd.tables.sheet import Sheet, choose, unreadable
+
+_NUMERIC = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL)
+_UNREADABLE = "this is not a file of R data, or it cannot be read"
+_LOGICAL_LABELS = {0: "FALSE", 1: "TRUE"}
+_OTHER_TIMES = {"yearmon", "yearqtr", "dates", "times", "ITime"}
+
+_Column = tuple[str, "pd.Series[Any] | None", Declared]  # None for what no table can hold, such as a list
 
 
 def read(path: Path, wanted: str | None, encoding: str) -> Sheet:
-    content = _load(path, encoding)
-    objects = {path.stem: content} if path.suffix.lower() == ".rds" else content
-    tables = [str(name) for name, value in objects.items() if getattr(value, "ndim", 0) == 2]
+    root = _Value(_parse(path), encoding)
+    objects = {path.stem: root} if path.suffix.lower() == ".rds" else root.entries()
+    tables = [name for name, value in objects.items() if value.is_frame or value.is_matrix]
     if not tables:
         raise ValueError("the file holds no data frame or matrix")
-    frame = _frame(objects[choose("object", tables, wanted)])
-    names = ["", *map(str, frame.columns)]
-    columns = [pd.Series(frame.index.astype(str)), *(_column(column) for _, column in frame.items())]
-    cells = pd.concat(columns, axis=1, ignore_index=True)
-    return Sheet(names, cells.set_axis(cells.index + 1))
+    table = objects[choose("object", tables, wanted)]
+    with unreadable(_UNREADABLE):
+        columns, row_names = list(_columns(table, "")), _row_names(table)
+    if not row_names:
+        raise ValueError("the table has no rows")
+    kept = [(name, cells) for name, cells, _ in columns if cells is not None]
+    lists = [name for name, cells, _ in columns if cells is None]
+    cells = pd.concat([pd.Series(row_names), *(cells for _, cells in kept)], axis=1, ignore_index=True)
+    return Sheet(
+        ["", *(name for name, _ in kept)],
+        cells.set_axis(cells.index + 1),
+        notes=[f"Lists or complex numbers, so not variables: {listing(lists)}"] if lists else [],
+        declared={name: declared for name, _, declared in columns},
+    )
 
 
-def _load(path: Path, encoding: str) -> Any:
-    def dates(unit: Any) -> Any:
-        return lambda values, _: pd.to_datetime(pd.Series(values), unit=unit).astype(str).to_numpy()
+class _Value:
+    """An R object, of which only the parts that are asked for are converted."""
 
-    # Left alone, dates would come out as numbers and be clustered.
-    classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "Date": dates("D"), "POSIXct": dates("s")}
+    def __init__(self, parsed: RObject, encoding: str) -> None:
+        self.parsed, self.encoding, self.type = parsed, encoding, parsed.info.type
+        self.attributes = _Value(parsed.attributes, encoding).entries() if parsed.attributes else {}
+
+    def entries(self) -> dict[str, "_Value"]:
+        """The items of a pairlist, as a workspace and a set of attributes are."""
+        entries, node = {}, self.parsed
+        while node.info.type is RObjectType.LIST and node.tag:
+            entries[_symbol(node.tag)] = _Value(node.value[0], self.encoding)
+            node = node.value[1]
+        return entries
+
+    def items(self) -> list["_Value"]:
+        return [_Value(item, self.encoding) for item in self.parsed.value]
+
+    def vector(self) -> Any:
+        """Floats with NaN for NA, or strings with None. Any other object has no elements."""
+        if self.type in _NUMERIC:
+            return np.ma.filled(self.parsed.value.astype(float), np.nan)
+        cells = self.parsed.value if self.type is RObjectType.STR else []
+        words = [conversion.convert_char(cell, default_encoding=self.encoding) for cell in cells]
+        return np.array([w.decode(self.encoding) if isinstance(w, bytes) else w for w in words], dtype=object)
+
+    def attribute(self, name: str) -> list[Any]:
+        return self.attributes[name].vector().tolist() if name in self.attributes else []
+
+    def dimnames(self, axis: int) -> list[str]:
+        return (
+            self.attributes["dimnames"].items()[axis].vector().tolist()
+            if "dimnames" in self.attributes
+            else []
+        )
+
+    @property
+    def is_frame(self) -> bool:
+        return self.type is RObjectType.VEC and "data.frame" in self.attribute("class")
+
+    @property
+    def is_matrix(self) -> bool:
+        return self.type in _NUMERIC and len(self.attribute("dim")) == 2
+
+
+def _symbol(tag: RObject) -> str:
+    return (tag.referenced_object or tag).value.value.decode(errors="replace")
+
+
+def _parse(path: Path) -> RObject:
+    constructors = {**parser.DEFAULT_ALTREP_MAP, b"compact_intseq": _sequence}
     try:
-        with warnings.catch_warnings(action="ignore"):  # about classes such as tibble, read as data frames
-            return rdata.conversion.convert(rdata.parser.parse_file(path), classes, default_encoding=encoding)
-    except (OSError, MemoryError):
+        with unreadable(_UNREADABLE), warnings.catch_warnings(action="ignore"):
+            return parser.parse_file(path, altrep_constructor_dict=constructors).object
+    except ValueError as error:
+        if path.suffix.lower() != ".rds" and (name := _object_at_fault(error.__cause__ or error)):
+            raise ValueError(
+                f"the object {name!r} cannot be read, and hides what else the workspace holds: "
+                'in R, save the table alone, as in saveRDS(table, "table.rds")'
+            ) from None
         raise
-    except Exception as error:  # rdata has no error type of its own
-        raise ValueError(f"this is not a file of R data, or it cannot be read ({error})") from None
 
 
-def _frame(table: Any) -> pd.DataFrame:
-    if isinstance(table, pd.DataFrame):
-        return table
-    frame = pd.DataFrame(table) if isinstance(table, np.ndarray) else table.to_pandas()
-    if frame.index.dtype.kind == "i":
-        frame.index += 1
-    return frame.set_axis(numbered("V", frame.shape[1]), axis=1) if frame.columns.dtype.kind == "i" else frame
+def _sequence(state: RObject) -> tuple[Any, Any]:
+    """R's compact form of a:b, which rdata 1.1.0 cuts short if it counts down."""
+    length, start, step = map(int, state.value)
+    return replace(state.info, type=RObjectType.INT), start + step * np.arange(length)
 
 
-def _column(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.reset_index(drop=True)
-    if column.dtype.kind in "biuf":
-        return pd.Series(column.to_numpy(dtype=float, na_value=np.nan))
-    return pd.Series(column.to_numpy(dtype=object, na_value=np.nan))
+def _object_at_fault(error: BaseException) -> str | None:
+    """rdata does not say where it failed, but its outermost call that has a name and no value yet does."""
+    calls = (frame.f_locals for frame, _ in walk_tb(error.__traceback__))
+    return next((_symbol(call["tag"]) for call in calls if call.get("tag") and "car" not in call), None)
+
+
+def _row_names(table: _Value) -> list[str]:
+    names: list[Any]
+    if table.is_matrix:
+        names, count = table.dimnames(0), table.attribute("dim")[0]
+    else:
+        names = table.attribute("row.names")
+        is_compact = len(names) == 2 and isinstance(names[0], float) and np.isnan(names[0])  # c(NA, -rows)
+        names, count = ([], abs(names[1])) if is_compact else (names, 0)
+    return [f"{name:.0f}" if isinstance(name, float) else name for name in names or np.arange(1.0, count + 1)]
+
+
+def _columns(value: _Value, name: str) -> Iterator[_Column]:
+    """A data frame or a matrix within a data frame is spread out, under the names that R prints."""
+    prefix = f"{name}." if name else ""
+    if value.is_frame:
+        for inner, item in zip(value.attribute("names"), value.items(), strict=True):
+            yield from _columns(item, prefix + (inner or ""))
+    elif value.is_matrix:
+        rows, width = map(int, value.attribute("dim"))
+        names = value.dimnames(1) or [f"{'' if name else 'V'}{at + 1}" for at in range(width)]
+        for inner, cells in zip(names, value.vector().reshape(width, rows), strict=True):
+            yield name if name and width == 1 else prefix + (inner or ""), pd.Series(cells), Declared()
+    elif value.type in (*_NUMERIC, RObjectType.STR) and len(value.attribute("dim")) < 2:
+        yield name, _cells(value), _declared(value)
+    else:
+        yield name, None, Declared()
+
+
+def _cells(value: _Value) -> "pd.Series[Any]":
+    """A vector's values, by what its class says that they mean. Factors and dates become categories."""
+    classes, cells = set(value.attribute("class")), pd.Series(value.vector())
+    if "factor" in classes:
+        levels = ["<NA>" if level is None else level for level in value.attribute("levels")]
+        return cells.map(dict(enumerate(levels, 1))).astype(pd.CategoricalDtype(list(dict.fromkeys(levels))))
+    if "integer64" in classes:  # bit64 keeps its integers in the bits of doubles, and the lowest is NA
+        whole = value.parsed.value.view(np.int64)
+        return pd.Series(pd.arrays.IntegerArray(whole, whole == np.iinfo(np.int64).min))
+    if classes & {"Date", "POSIXct"}:
+        times = pd.to_datetime(cells, unit="D" if "Date" in classes else "s", errors="coerce")
+        return times.astype(str).where(times.notna()).astype("category")
+    if "yearmon" in classes:
+        months = (12 * cells).round().dropna().astype(int)
+        return months.map(lambda m: f"{m // 12}-{m % 12 + 1:02}").reindex(cells.index).astype("category")
+    if classes & _OTHER_TIMES:
+        return cells.astype("category")
+    is_missing = cells.isin(value.attribute("na_values"))  # as haven keeps them from SPSS
+    if bounds := value.attribute("na_range"):
+        is_missing |= cells.between(*bounds)
+    return cells.mask(is_missing)
+
+
+def _declared(value: _Value) -> Declared:
+    description = "".join(map(str, value.attribute("label")))
+    if labels := value.attributes.get("labels"):
+        return Declared(description, dict(zip(labels.vector(), labels.attribute("names"), strict=False)))
+    return Declared(description, _LOGICAL_LABELS if value.type is RObjectType.LGL else {})

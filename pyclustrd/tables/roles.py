@@ -1,70 +1,101 @@
-"""Which columns of a sheet are clustered, and which name the rows."""
+"""Which columns of a sheet are clustered, which name the rows, and which are left out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
 import numpy as np
-import pandas as pd
 
-from pyclustrd.tables.columns import Column
-from pyclustrd.tables.sheet import Sheet
-
-_MOST_LISTED = 60
+from pyclustrd.tables.categories import MANY_LEVELS, has_few_levels
+from pyclustrd.tables.columns import ID_NAME, Codes, Column, listing
+from pyclustrd.tables.gaps import NO_OTHER_CODES
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
-    """The variables of a file, the columns that label its rows, and lines that say how it was read."""
+@dataclass(frozen=True)
+class Roles:
+    variables: list[Column]
+    categorical: set[Column]  # among the variables
+    labels: list[Column]
+    left_out: list[Column]
+    empty: list[Column]
+    key: Column | None  # the label that names the rows
 
-    data: pd.DataFrame  # finite float64, indexed by the row names or else from 1
-    labels: pd.DataFrame  # text; without the column that became the index
-    notes: list[str]
 
-
-def assign_roles(
-    sheet: Sheet,
+def guess_roles(
+    every: list[Column],
     columns: Sequence[str],
     include: Sequence[str],
     exclude: Sequence[str],
     row_names: str | None,
-    mark_is_given: bool,
-) -> Table:
-    every = [
-        Column(name, sheet.cells[at], sheet.mark) for name, at in zip(sheet.names, sheet.cells, strict=True)
-    ]
-    naming = [_named(every, row_names)] if row_names else []
+    categorical: Sequence[str],
+    all_categorical: bool,
+) -> Roles:
+    key = _named(every, row_names) if row_names else None
     excluded = set(_select(every, exclude))
-    chosen = dict.fromkeys(_select(every, [*columns, *include]))  # an ordered set
-    variables, labels, unused = list(chosen) if columns else [], [], []
+    chosen = dict.fromkeys(_select(every, [*columns, *include, *categorical]))  # an ordered set
+    variables, labels, left_out, empty = set(), [], [], []
     for column in every:
-        if column in naming:
+        if column is key:
             labels.append(column)
         elif column in excluded:
-            unused.append(column)
+            left_out.append(column)
+        elif column.is_empty and not column.codes.keep_words:
+            empty.append(column)
+        elif column in chosen:
+            variables.add(column)
         elif columns:
-            if column not in chosen:
-                is_text = not column.name or not np.isfinite(column.values).any()
-                (labels if is_text else unused).append(column)
-        elif column not in chosen and column.is_label(is_first=column is every[0]):
+            is_text = not column.name or not np.isfinite(column.values).any()
+            (labels if is_text else left_out).append(column)
+        elif column.is_label(is_first=column is every[0]) and not (all_categorical and _is_answer(column)):
             labels.append(column)
+        elif all_categorical and column.cells.nunique() > MANY_LEVELS and not has_few_levels(column):
+            raise ValueError(
+                f"column {column.name!r} has {column.cells.nunique():,} different values, and this method "
+                f"takes only categories: give --exclude {column.name!r}, or --categorical {column.name!r}"
+            )
         else:
-            variables.append(column)
-    variables = [column for column in variables if column not in excluded and column not in naming]
-    _check_names(variables, labels, every)
+            variables.add(column)
+    ordered = [column for column in (chosen if columns else every) if column in variables]
+    _check_names(ordered, labels, every)
+    as_categories = variables if all_categorical else variables & set(_select(every, categorical))
+    return Roles(ordered, as_categories, labels, left_out, empty, key or _best_row_names(labels))
 
-    key = naming[0] if naming else _best_row_names(labels)
-    index = pd.Index(key.text, name=key.name or None) if key else pd.RangeIndex(1, len(sheet.cells) + 1)
-    values = np.array([column.checked(key, mark_is_given) for column in variables]).T
-    others = {column.name: column.text for column in labels if column is not key and column.name}
-    notes = [f"Variables ({len(variables):,}): {_listing(variables)}"]
-    if labels:
-        notes.append(f"Labels, not clustered: {_listing(labels, key)}")
-    if unused:
-        notes.append(f"Left out: {_listing(unused)}")
-    data = pd.DataFrame(values, index, [column.name for column in variables], copy=False)
-    return Table(data, pd.DataFrame(others, index), notes + sheet.notes)
+
+def known_roles(
+    every: list[Column], levels: Mapping[str, Sequence[str] | None], row_names: str | None
+) -> Roles:
+    """The variables are known by name. Every other column is left out, whatever it holds."""
+    if absent := [name for name in levels if all(column.name != name for column in every)]:
+        present = [column.name for column in every]
+        raise ValueError(
+            f"the model needs columns that the file lacks: {listing(absent)}; it has {listing(present)}"
+        )
+    variables = [_named(every, name) for name in levels]
+    others = [column for column in every if column.name not in levels]
+    key = next((column for column in others if column.name == (row_names or "")), None)
+    categorical = {column for column in variables if levels[column.name] is not None}
+    return Roles(variables, categorical, [key] if key else [], [c for c in others if c is not key], [], key)
+
+
+def assign_codes(every: list[Column], requests: Sequence[str], may_be_absent: bool) -> None:
+    """Each request is a list of codes for all columns, or "a,c:f=codes", which overrules that for some."""
+    general: set[str] = set()
+    own: dict[Column, set[str]] = {}
+    for request in requests:
+        names, _, codes = request.rpartition("=")
+        words = {word.strip() for word in codes.split(",")} - {""}
+        for column in _select(every, [names], may_be_absent) if names else ():
+            own.setdefault(column, set()).update(words)
+        general |= set() if names else words
+    for column in every:
+        words = own.get(column, general)
+        are_all = NO_OTHER_CODES in words
+        column.codes = Codes(frozenset(words - {NO_OTHER_CODES}), are_all, are_all and column in own)
+
+
+def _is_answer(label: Column) -> bool:
+    return bool(label.name) and not ID_NAME.fullmatch(label.name) and has_few_levels(label)
 
 
 def _named(every: list[Column], name: str) -> Column:
@@ -72,22 +103,23 @@ def _named(every: list[Column], name: str) -> Column:
     if len(matches) > 1:
         raise ValueError(f"{len(matches)} columns are named {name!r}: rename all but one")
     if not matches:
-        close = get_close_matches(name, [column.name for column in every], n=1)
-        hint = f"did you mean {close[0]!r}?" if close else f"the columns are {_listing(every)}"
+        names = [column.name for column in every]
+        close = get_close_matches(name, names, n=1)
+        hint = f"did you mean {close[0]!r}?" if close else f"the columns are {listing(names)}"
         raise ValueError(f"there is no column {name!r}: {hint}")
     return matches[0]
 
 
-def _select(every: list[Column], requests: Sequence[str]) -> list[Column]:
+def _select(every: list[Column], requests: Sequence[str], may_be_absent: bool = False) -> list[Column]:
     """Each request is a name or, failing that, a list of names and ranges such as "a,c:f"."""
     names, selected = {column.name for column in every}, []
     for request in requests:
         for part in [request] if request in names else request.split(","):
-            if part in names or ":" not in part:
-                selected.append(_named(every, part))
-            else:
+            if part not in names and ":" in part:
                 first, last = sorted(every.index(_named(every, end)) for end in part.split(":", 1))
                 selected += every[first : last + 1]
+            elif part.strip() in names or not may_be_absent:
+                selected.append(_named(every, part))
     return selected
 
 
@@ -103,7 +135,8 @@ def _check_names(variables: list[Column], labels: list[Column], every: list[Colu
     if len(variables) < 2:
         raise ValueError(
             f"two or more columns of numbers are needed, but there are {len(variables)} among "
-            f"{_listing(every)}: see --separator, --header-row and --include"
+            f"{listing([column.name[:60] for column in every])}: "
+            "see --separator, --header-row, --include and --categorical"
         )
 
 
@@ -111,9 +144,3 @@ def _best_row_names(labels: list[Column]) -> Column | None:
     """The first label that tells all rows apart, with names before numbers."""
     distinct = [column for column in labels if len(set(column.text) - {""}) == len(column.cells)]
     return min(distinct, key=lambda column: all(map(str.isdigit, column.text)), default=None)
-
-
-def _listing(columns: list[Column], key: Column | None = None) -> str:
-    names = [(column.name[:60] or "(unnamed)") + " (row names)" * (column is key) for column in columns]
-    rest = len(names) - _MOST_LISTED
-    return ", ".join(names[:_MOST_LISTED]) + f" and {rest:,} more" * (rest > 0)

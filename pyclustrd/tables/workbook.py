@@ -1,50 +1,87 @@
 """Excel's .xlsx files."""
 
-import warnings
-from contextlib import closing
+import re
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
 import numpy as np
-import openpyxl
 import pandas as pd
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from pyclustrd.tables import numbers
-from pyclustrd.tables.sheet import HEAD_ROWS, Sheet, choose, find_header, under_header
+from pyclustrd.tables.columns import spelt
+from pyclustrd.tables.gaps import counted
+from pyclustrd.tables.header import Layout, find_header
+from pyclustrd.tables.sheet import Sheet, choose, under_header, unreadable
+
+_DAMAGED = "this is not an Excel workbook, or it is damaged"
+MAX_CELLS = 100_000_000  # calamine lays out every cell up to the farthest one, and aborts if it cannot
 
 
-def read(path: Path, sheet: str | None, mark: str | None, header_row: int | None) -> Sheet:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
-            rows = _rows(path, sheet)
-    except (BadZipFile, KeyError, SyntaxError) as error:
-        raise ValueError(f"this is not an Excel workbook, or it is damaged ({error})") from None
+def read(path: Path, wanted: str | None, mark: str | None, layout: Layout) -> Sheet:
+    with unreadable(_DAMAGED):
+        sources = _sources(path)
+    if huge := [
+        name for name, source in sources.items() if _extent(source) > MAX_CELLS and wanted in (None, name)
+    ]:
+        raise ValueError(f"sheet {huge[0]!r} spans more than the limit of {MAX_CELLS:,} cells")
+    with unreadable(_DAMAGED), CalamineWorkbook.from_path(path) as book:
+        sheets = {
+            sheet.name: book.get_sheet_by_name(sheet.name)
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet
+            and (
+                sheet.name == wanted
+                if wanted in book.sheet_names
+                else sheet.visible == SheetVisibleEnum.Visible
+            )
+        }
+        grids = {name: sheet.to_python(skip_empty_area=False) for name, sheet in sheets.items()}
+    name = choose("sheet", [name for name, grid in grids.items() if any(map(any, grid))], wanted)
+    rows = [[cell if type(cell) is float else _cell(cell) for cell in row] for row in grids[name]]
+
     used = [at for at, row in enumerate(rows) if any(cell is not None for cell in row)]
-    head = rows[: used[: HEAD_ROWS + (header_row or 0)][-1] + 1] if used else []
-    width = max(map(len, rows), default=0)
-    texts = [["" if cell is None else str(cell) for cell in row] + [""] * (width - len(row)) for row in head]
-    header = find_header(texts, header_row)
+    head = rows[: used[: layout.head_rows][-1] + 1] if used else []
+    header = find_header([["" if cell is None else spelt(cell) for cell in row] for row in head], layout)
     skip = header.rows_above_data
-    cells = pd.DataFrame(rows[skip:], index=range(skip + 1, len(rows) + 1)).reindex(columns=range(width))
+    cells = pd.DataFrame(rows[skip:], range(skip + 1, len(rows) + 1), range(len(rows[0])))
     typed = cells.select_dtypes(exclude=np.number).itertuples(name=None)
     words = ((number, (cell for cell in row if isinstance(cell, str))) for number, *row in typed)
-    return under_header(header, cells, mark or numbers.decimal_mark(words, point_is_usual=False))
-
-
-def _rows(path: Path, wanted: str | None) -> list[list[Any]]:
-    with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # some writers state too small a size, which would drop rows
-        filled = [
-            sheet.title
-            for sheet in book.worksheets
-            if (wanted or sheet.sheet_state == "visible") and any(map(any, sheet.values))
-        ]
-        return [list(map(_cell, row)) for row in book[choose("sheet", filled, wanted)].values]
+    sheet = under_header(header, cells, mark or numbers.decimal_mark(words, point_is_usual=False))
+    if hidden := sheet.cells.index.isin(_hidden_rows(sources[name])).sum():
+        sheet.notes.append(f"Read like the rest: {counted(hidden, 'hidden row')}")
+    return sheet
 
 
 def _cell(value: Any) -> Any:
-    if value is None or type(value) in (int, float):
+    if type(value) is int:
         return value
     return str(value).strip().removesuffix(" 00:00:00") or None
+
+
+def _sources(path: Path) -> dict[str, bytes]:
+    """Each sheet's XML, for what calamine does not tell."""
+    with ZipFile(path) as archive:
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        parts = {link.attrib["Id"]: "xl/" + re.sub("^/?(xl/)?", "", link.attrib["Target"]) for link in links}
+        return {
+            sheet.attrib["name"]: archive.read(parts[value])
+            for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+            for attribute, value in sheet.items()
+            if attribute.endswith("}id") and value in parts
+        }
+
+
+def _hidden_rows(source: bytes) -> list[int]:
+    tags = re.findall(rb'row [^>]*hidden="(?:1|true)"[^>]*', source)
+    return [int(number[1]) for tag in tags if (number := re.search(rb' r="(\d+)"', tag))]
+
+
+def _extent(source: bytes) -> int:
+    """The cells from A1 to the last row and column that hold something."""
+    rows = re.findall(rb'row r="(\d+)"[^>]*(?<!/)>', source)
+    columns = set(re.findall(rb'c r="([A-Z]{2,3})\d+"[^>]*(?<!/)>', source))
+    widths = (sum(26**at * (letter - 64) for at, letter in enumerate(name[::-1])) for name in columns)
+    return max(map(int, rows), default=0) * max(widths, default=26)

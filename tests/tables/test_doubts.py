@@ -15,15 +15,6 @@ def with_column(name, cells, first=True):
     return "".join(f"{cell},{line}\n" if first else f"{line},{cell}\n" for cell, line in lines)
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="data.csv", **options):
-        (tmp_path / name).write_text(content, "utf-8")
-        return tables.read_table(tmp_path / name, **options)
-
-    return read
-
-
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -46,12 +37,14 @@ def read(tmp_path):
         (BODY.replace("n,a,b", "n,a,a"), "2 columns are named 'a'"),
         (BODY.replace("n,a,b", "n,,b"), "column 2 has no name"),
         (BODY.replace("n,a,b\n", ""), "may be the header or data"),
-        (BODY.replace("n,a,b\n", "n,a,b\n,kg,m\n"), "row 2, column 'a' holds 'kg'"),
+        (
+            BODY.replace("n,a,b\n", "n,a,b\nunit,kg,m\n"),
+            "if this row is not data, see --header-row and --data-row",
+        ),
         (with_column("c", "NA|NA|NA|4|NA"), "column 'c' holds 'NA'"),
         (with_column("c", "1|2|x|4|9"), "row 4, column 'c' holds 'x'"),
         (with_column("NO", "1.5|2|x|4|9", first=False), "column 'NO' holds 'x'"),
         (with_column("c", "1 kg|2 kg|3 kg|4 kg|5 kg", first=False), "column 'c' holds '1 kg'"),
-        (with_column("c", "||||", first=False), "column 'c' has no values"),
         (with_column("person", "101|105|230|231|400"), "column 'person' may hold ids"),
         (with_column("person", "5301|1105|9230|2231|4400"), "column 'person' may hold ids"),
         (with_column("c", "3|1|2|5|4", first=False), "column 'c' may hold ids"),
@@ -121,6 +114,44 @@ def test_headers_that_are_numbers_or_absent(read, header, options, names):
     table = read(header + "p,1.5,7,2\nq,2.5,3,1\n", **options)
     assert table.data.columns.tolist() == names
     assert table.data.to_numpy().tolist() == [[1.5, 7, 2], [2.5, 3, 1]]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "z,1,2,9",
+        "1,1,2,9",
+        "z,1,2,,9",
+        "z,1.5,2",
+        "z,2%,2",
+        "z,NA,2",
+        '"y\nz",1,2',
+        "007,1,2",
+        "z,1",
+        "",
+        'z,"1,2',
+    ],
+)
+@pytest.mark.parametrize("piece", [1, 150])
+@pytest.mark.parametrize("copies", [1, 3])
+def test_a_file_reads_the_same_in_pieces_as_whole(read, monkeypatch, row, piece, copies):
+    def outcome():
+        try:
+            return read(content, keep_gaps=True).data.to_csv()
+        except ValueError as error:
+            return str(error)
+
+    content = LONG[: LONG.index("r101,")] + f"{row}\n" * copies
+    whole = outcome()
+    monkeypatch.setattr(tables.cells, "PIECE_BYTES", piece)
+    assert outcome() == whole
+
+
+def test_leading_zeros_far_down_the_first_column_are_kept(read):
+    content = (
+        "place,a,b\n" + "".join(f"{row + 100},{row % 7},{row % 5}\n" for row in range(200)) + "007,1,2\n"
+    )
+    assert read(content).data.index[-1] == "007"
 
 
 def test_a_bare_matrix_keeps_its_first_row(read):

@@ -1,0 +1,91 @@
+"""The cells under the header of delimited text, through pandas' C parser."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import pandas as pd
+
+from pyclustrd.tables import numbers
+
+PIECE_BYTES = 2_500_000
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789E", b"000000000e")
+
+
+def parse_cells(
+    body: bytes, separator: str, mark: str, width: int, as_text: set[int], skip: int
+) -> pd.DataFrame:
+    """`width` columns, indexed by row number in a file that has `skip` rows above `body`."""
+
+    def parse(piece: bytes) -> pd.DataFrame:
+        return pd.read_csv(
+            io.BytesIO(piece),
+            sep=r"\s+" if separator == " " else separator,
+            decimal=mark,
+            header=None,
+            names=range(width),
+            dtype=dict.fromkeys(as_text, object),
+            keep_default_na=False,  # NA is Namibia
+            na_values=[""],
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            low_memory=False,  # in its own pieces, pandas cuts short a long row that begins one
+            float_precision="round_trip" if _needs_exact_parser(piece, mark) else "high",
+        )
+
+    # The exact parser takes Python's lock for each number, so threads would only wait for each other.
+    cells = _in_pieces(parse, body, threads=1 if _needs_exact_parser(body[:100_000], mark) else 2)
+    try:
+        cells = parse(body) if cells is None else cells
+    except pd.errors.ParserError as error:
+        if long_row := re.search(r"in line (\d+), saw (\d+)", str(error)):
+            raise ValueError(
+                f"row {int(long_row[1]) + skip} has {long_row[2]} cells, but the table has {width} columns"
+            ) from None
+        if unclosed := re.search(r"string starting at row (\d+)", str(error)):
+            raise ValueError(f"a quote in row {int(unclosed[1]) + skip + 1} is never closed") from None
+        raise
+    cells.index += skip + 1
+    if b'"' in body and len(cells) < body.count(b"\n"):
+        _refuse_swallowed_rows(cells, separator)
+    return cells
+
+
+def _in_pieces(parse: Callable[[bytes], pd.DataFrame], body: bytes, threads: int) -> pd.DataFrame | None:
+    """Pieces are quicker to parse than the whole. None if they may not add up to it."""
+    if len(body) <= PIECE_BYTES:
+        return None
+    try:
+        with ThreadPoolExecutor(threads) as pool:
+            pieces = list(pool.map(lambda part: parse(body[part]), _cuts(body)))
+    except ValueError:  # a cut within quotes, or a fault that only the whole can place
+        return None
+    kinds = {tuple(dtype.kind.replace("i", "f") for dtype in piece.dtypes) for piece in pieces}
+    # pandas makes an index of the surplus cells of a long first row.
+    if len(kinds) > 1 or not all(isinstance(piece.index, pd.RangeIndex) for piece in pieces):
+        return None
+    return pd.concat(pieces, ignore_index=True)
+
+
+def _cuts(body: bytes) -> Iterator[slice]:
+    start = 0
+    while start < len(body):
+        end = body.find(b"\n", start + PIECE_BYTES) + 1 or len(body)
+        yield slice(start, end)
+        start = end
+
+
+def _needs_exact_parser(body: bytes, mark: str) -> bool:
+    """pandas' quick parser rounds correctly only up to 15 digits, and only without an exponent."""
+    shapes = (part.translate(_DIGITS_AS_ZEROS, mark.encode()) for part in (body[:10_000], body))
+    return any(b"0" * 16 in shape or re.search(rb"e(?<=0e)[-+0]", shape) for shape in shapes)
+
+
+def _refuse_swallowed_rows(cells: pd.DataFrame, separator: str) -> None:
+    """Two stray quotes make one cell of all the rows between them."""
+    for _, column in cells.select_dtypes(exclude="number").items():
+        for row, cell in column.items():
+            *lines, _ = str(cell).split("\n")
+            if any(sum(map(numbers.is_number, line.split(separator))) >= 2 for line in lines):
+                raise ValueError(f"a quote in row {row} is never closed, and takes in the rows below it")
