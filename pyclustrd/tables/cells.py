@@ -58,7 +58,7 @@ def _in_pieces(parse: Callable[[bytes], pd.DataFrame], body: bytes, threads: int
         return None
     try:
         with ThreadPoolExecutor(threads) as pool:
-            pieces = list(pool.map(lambda part: parse(body[part]), _cuts(body)))
+            pieces = list(pool.map(parse, _pieces(body)))
     except ValueError:  # a cut within quotes, or a fault that only the whole can place
         return None
     kinds = {tuple(dtype.kind.replace("i", "f") for dtype in piece.dtypes) for piece in pieces}
@@ -68,11 +68,11 @@ def _in_pieces(parse: Callable[[bytes], pd.DataFrame], body: bytes, threads: int
     return pd.concat(pieces, ignore_index=True)
 
 
-def _cuts(body: bytes) -> Iterator[slice]:
+def _pieces(body: bytes) -> Iterator[bytes]:
     start = 0
     while start < len(body):
         end = body.find(b"\n", start + PIECE_BYTES) + 1 or len(body)
-        yield slice(start, end)
+        yield body[start:end]
         start = end
 
 
