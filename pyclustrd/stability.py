@@ -215,4 +215,4 @@ def _labels(fitter: Fitter, sample: Data, everything: Data, count: int, ndim: in
             raise
         ndim = ndim and min(ndim, len(kept))
         return _labels(fitter, sample.select(kept), everything.select(kept), count, ndim, seed)
-    return fit.rule.labels(fit.encoder.project(everything, fit.loadings), fit)
+    return fit.predict(everything.unnamed()) - fit.first_label

@@ -10,7 +10,7 @@ from pathlib import Path
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a draft beside `path`, which takes its place only if the block ends without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}.{path.name}")
+    draft = path.with_name(f".{os.urandom(4).hex()}.{path.name}")
     try:
         yield draft
         draft.replace(path)

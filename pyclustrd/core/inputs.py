@@ -45,6 +45,10 @@ class Data:
         """These columns."""
         return Data(self.values[:, kept], self.rows, None if self.columns is None else self.columns[kept])
 
+    def unnamed(self) -> Data:
+        """Without names, so that what is made of these rows is a plain array."""
+        return replace(self, rows=None, columns=None)
+
     def labelled(self, array: Any, index: Any, columns: Any = None, copy: bool = True) -> Labelled:
         """A copy of `array`: a Series or DataFrame if the input had named columns."""
         if copy:
@@ -73,12 +77,14 @@ def is_frame(data: Any) -> bool:
 
 def as_pandas(frame: Any, only: Collection[str] | None = None) -> pd.DataFrame:
     """Another library's table, with each column's name and kind. `only` spares the columns not in it."""
+    if isinstance(frame, pd.DataFrame):
+        return frame
     import narwhals
 
     table, columns = narwhals.from_native(frame, eager_only=True), {}
     for name, dtype in table.schema.items():
         if only is None or name in only:
-            cells = table[name].to_numpy()
+            cells = table[name].to_list() if dtype.is_nested() else table[name].to_numpy()
             columns[name] = pd.Categorical(cells) if dtype in (narwhals.Categorical, narwhals.Enum) else cells
     return pd.DataFrame(columns, pd.RangeIndex(len(table)), copy=False)
 
@@ -87,10 +93,8 @@ def check_data(data: Any, min_rows: int = 2) -> Data:
     """Take a data frame or a 2-D array of real, integer, boolean or nullable columns."""
     if isinstance(data, Data):
         return data
-    if isinstance(data, pd.DataFrame):
-        table: Any = data
-    elif is_frame(data):
-        table = as_pandas(data)
+    if is_frame(data):
+        table: Any = as_pandas(data)
     elif hasattr(data, "toarray"):
         raise TypeError("sparse input is not supported: pass data.toarray()")
     elif isinstance(data, np.ma.MaskedArray):

@@ -84,7 +84,7 @@ class Encoder(Stored):
             return rows
         wanted = column_keys(self.columns)
         needed = set(wanted)
-        frame = rows if isinstance(rows, pd.DataFrame) else as_pandas(rows, needed)
+        frame = as_pandas(rows, needed)
         if (given := column_keys(frame.columns)) == wanted:
             return frame
         check_distinct([name for name in given if name in needed])
@@ -101,8 +101,9 @@ class Encoder(Stored):
         if isinstance(rows, Mapping):
             return pd.DataFrame(rows if any(map(np.ndim, rows.values())) else [rows])
         if isinstance(rows, pd.Series):
-            is_column = self.n_variables == 1 and self.coded_names[0] not in rows.index.tolist()
-            return rows.to_frame() if is_column else rows.to_frame().T
+            if self.n_variables > 1 or self.coded_names[0] in rows.index.tolist():
+                return rows.to_frame().T
+            return rows.to_frame(self.coded_names[0] if rows.name is None else rows.name)
         if hasattr(rows, "toarray") or (array := np.asanyarray(rows)).ndim == 0:
             return rows
         if array.ndim == 1:

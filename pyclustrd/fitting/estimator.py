@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Cluster
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.inputs import Data, check_data, column_keys, is_frame
+from pyclustrd.core.inputs import Data, as_pandas, check_data, is_frame
 from pyclustrd.fitting.search import Search
 from pyclustrd.fitting.solution import Fitted, Solution
 
@@ -33,8 +33,8 @@ class Clusterer(
         return self.solution_
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        fit = self.solve(self._read(self._table(X, min_rows=2)))
-        validate_data(self, X, skip_check_array=True)  # only now, so that a failed fit changes nothing
+        fit = self.solve(self._read(table := self._table(X, min_rows=2)))
+        validate_data(self, table, skip_check_array=True)  # only now, so that a failed fit changes nothing
         self.solution_ = fit
         self.labels_, self.components_ = fit.labels, fit.loadings.T
         self.cluster_centers_, self.objective_ = fit.centroids, fit.objective
@@ -48,11 +48,11 @@ class Clusterer(
 
     def transform(self, X: Any) -> Floats:
         """The scores of the rows."""
-        return self.solution.transform(Data(self._new_rows(X).values))
+        return self.solution.transform(self._new_rows(X))
 
     def predict(self, X: Any) -> Ints:
         """The cluster of each row. As in scikit-learn, the columns must be the fitted ones, in order."""
-        return self.solution.predict(Data(self._new_rows(X).values))
+        return self.solution.predict(self._new_rows(X))
 
     def inverse_transform(self, X: Any) -> Floats:
         """The points, in the data's own units, that lie in the subspace and have these scores."""
@@ -68,22 +68,24 @@ class Clusterer(
 
         It rises with `n_clusters`. To choose that in a grid search, use `pyclustrd.silhouette_scorer`.
         """
-        fit, data = self.solution, Data(self._new_rows(X).values)
+        fit, data = self.solution, self._new_rows(X)
         scores = fit.transform(data)
         gaps = fit.rule.measured(scores - fit.centroids[fit.predict(data) - fit.first_label])
         return -float(self._loss(fit, data, fit.rule.measured(scores), (gaps**2).sum()))
 
     def _table(self, X: Any, min_rows: int) -> Any:
-        if is_frame(X) or isinstance(X, np.ma.MaskedArray):
-            return X  # our own checks name the row and the column at fault
+        """Our own checks of a frame name the row and the column at fault, so scikit-learn's are left out."""
+        if is_frame(X):
+            return as_pandas(X)
+        if isinstance(X, np.ma.MaskedArray):
+            return X
         return check_array(X, ensure_all_finite=False, ensure_min_samples=min_rows, estimator=self)
 
     def _new_rows(self, X: Any) -> Data:
         encoder, table = self.solution.encoder, self._table(X, min_rows=1)
-        validate_data(self, X, reset=False, skip_check_array=True)
+        validate_data(self, table, reset=False, skip_check_array=True)
+        data = encoder.read(table)
         # scikit-learn passes over names that are not text, such as years.
-        if is_frame(X) and encoder.columns is not None:
-            names = getattr(X, "column_names", None) if not hasattr(X, "iloc") else column_keys(X.columns)
-            if names is not None and list(names) != column_keys(encoder.columns):
-                raise ValueError("the columns must have the same names, in the same order, as in the fit")
-        return encoder.read(table)
+        if is_frame(table) and data.columns is not None and not table.columns.equals(data.columns):
+            raise ValueError("the columns must be in the same order as they were in the fit")
+        return data.unnamed()

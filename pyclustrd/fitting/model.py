@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -93,8 +93,9 @@ class Model(Stored, Summarised, kind="model"):
         Named columns are matched by name, in any order, and further ones are ignored.
         """
         data = self.encoder.read(rows)
-        labels = self._labels(self._project(data)) + self.first_label
-        return data.labelled(labels, data.rows, "cluster", copy=False)
+        return data.labelled(
+            self.rule.labels(self._project(data), self) + self.first_label, data.rows, "cluster", copy=False
+        )
 
     def transform(self, rows: Any) -> Labelled:
         """The scores of the rows, which are read as for `predict`."""
@@ -104,7 +105,7 @@ class Model(Stored, Summarised, kind="model"):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, for `pyclustrd.load`. A file that is there is replaced in one step."""
-        storage.write(self, Path(path))
+        storage.write(Model(**{field.name: getattr(self, field.name) for field in fields(Model)}), Path(path))
 
     def summary(self) -> Summary:
         return self._summary({})
@@ -116,9 +117,6 @@ class Model(Stored, Summarised, kind="model"):
             row = int((np.abs(projected) < _LARGEST_SCORE).all(axis=1).argmin())
             raise ValueError(f"{data.row_name(row)} has values too large to square")
         return projected
-
-    def _labels(self, projected: Floats) -> Ints:
-        return self.rule.labels(projected, self)
 
     def _summary(self, by_cluster: dict[str, Any], *lines: str) -> Summary:
         n_rows, names = int(self.sizes.sum()), self.cluster_names

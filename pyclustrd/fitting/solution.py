@@ -34,8 +34,6 @@ class Solution(Model):
     notes: tuple[str, ...] = ()  # the method's own lines in the summary
     # The method's own results. An estimator shows each as an attribute, with a trailing underscore.
     details: dict[str, Any] = field(default_factory=dict)
-    # R stops some fits early, so a fitted row need not be where the rule would put it.
-    settled: bool = True
 
     @classmethod
     def of(
@@ -67,39 +65,13 @@ class Solution(Model):
         between = (
             f"between SS / total SS of the scores = {max(1 - within.sum() / total, 0) if total else 0:.2%}"
         )
-        return self._summary({"within SS": within}, between, *self.notes, *lines, *self.unsettled())
-
-    def unsettled(self) -> list[str]:
-        """A sentence if `predict` would move some of the fitted rows, and otherwise none."""
-        count = 0 if self.settled else np.count_nonzero(self.rule.labels(self.scores, self) != self.labels)
-        if not count:
-            return []
-        moved = counted(int(count), "fitted row")
-        return [f"as in R, the fit stopped before it had settled: predict gives {moved} another cluster"]
-
-    def _labels(self, projected: Floats) -> Ints:
-        fitted = not self.settled and len(projected) == len(self.scores)
-        if fitted and np.allclose(projected[:100], self.scores[:100]):
-            for sentence in self.unsettled():
-                warnings.warn(sentence, stacklevel=4)
-        return super()._labels(projected)
+        return self._summary({"within SS": within}, between, *self.notes, *lines)
 
 
 class Fitted:
     """What can be done with any fit: an R-named result or an estimator, each of which has a `solution`."""
 
     _usual_plot: ClassVar[str] = "rows"
-
-    def predict(self, rows: Any) -> Labelled:
-        """The cluster of each row, numbered as the fit's own.
-
-        Named columns are matched by name, in any order, and further ones are ignored.
-        """
-        return solution_of(self).predict(rows)
-
-    def transform(self, rows: Any) -> Labelled:
-        """The scores of the rows, which are read as for `predict`."""
-        return solution_of(self).transform(rows)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write what scoring needs as JSON, for `pyclustrd.load`."""
@@ -115,6 +87,38 @@ class Fitted:
 
 class Result(Fitted, Summarised):
     """The result of an R-named function that clusters."""
+
+    def predict(self, rows: Any) -> Labelled:
+        """The cluster of each row, from 1. Named columns are matched by name, and further ones ignored.
+
+        R can stop before a fit has settled. The fitted rows then need not get their own clusters back,
+        and a warning says so.
+        """
+        fit = solution_of(self)
+        labels = fit.predict(data := fit.encoder.read(rows))
+        if len(labels) == len(fit.labels):
+            moved = np.count_nonzero(labels != fit.labels + fit.first_label)
+            if moved and np.allclose(fit.transform(data), fit.scores):  # these are the fitted rows
+                warnings.warn(_unsettled(moved), stacklevel=2)
+        return labels
+
+    def transform(self, rows: Any) -> Labelled:
+        """The scores of the rows, which are read as for `predict`."""
+        return solution_of(self).transform(rows)
+
+    def summary(self) -> Summary:
+        return solution_of(self).summary(*self._settling())
+
+    def _settling(self) -> list[str]:
+        """A line for the summary if some fitted rows are nearer another centroid than their own."""
+        fit = solution_of(self)
+        count = np.count_nonzero(fit.rule.labels(fit.scores, fit) != fit.labels)
+        return [_unsettled(count)] if count else []
+
+
+def _unsettled(count: Any) -> str:
+    moved = counted(int(count), "fitted row")
+    return f"as in R, the fit stopped before it had settled: predict gives {moved} another cluster"
 
 
 def solution_of(fit: Any) -> Solution:

@@ -23,8 +23,8 @@ _ARRAYS = {"floats": np.float64, "integers": np.int64}
 class Stored:
     """A dataclass that is saved by its fields: numbers, text, arrays, names, lists and other such classes.
 
-    `class Part(Stored, kind="part")` makes it known to `read`. A subclass without a kind of its own is
-    saved as its parent. A field that is added later needs a default, which older files then get.
+    `class Part(Stored, kind="part")` makes it known to `read`. A field that is added later needs a default,
+    which older files then get.
     """
 
     kind: ClassVar[str]
@@ -67,15 +67,18 @@ def _checksum(content: Any) -> str:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Stored):
-        names = [field.name for field in fields(Stored.kinds[value.kind])]
-        return {"kind": value.kind, **{name: _plain(getattr(value, name)) for name in names}}
+        if "kind" not in vars(type(value)):  # it would come back as its parent, and score otherwise
+            raise TypeError(f"{type(value).__name__} needs a kind of its own to be saved")
+        return {"kind": value.kind} | {
+            field.name: _plain(getattr(value, field.name)) for field in fields(value)
+        }
     if isinstance(value, np.ndarray):
         return {"floats" if value.dtype.kind == "f" else "integers": value.tolist()}
     if isinstance(value, pd.Index):
         return {"names": [name if type(name) in (str, int) else str(name) for name in value.tolist()]}
     if isinstance(value, list):
         return list(map(_plain, value))
-    return value
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _rebuilt(value: Any) -> Any:

@@ -71,7 +71,6 @@ class KMeansResult(Result):
             objective=self.tot_withinss,
             objective_name="within-cluster SS",
             first_label=1,
-            settled=self.ifault == CONVERGED,
         )
 
     def fitted(self, method: str = "centers") -> Labelled:
@@ -88,7 +87,7 @@ class KMeansResult(Result):
             [
                 f"within-cluster SS = {self.tot_withinss:.7g} (lower is better)",
                 f"between SS / total SS = {max(self.betweenss, 0) / (self.totss or 1):.2%}",
-                *(self.solution.unsettled() if self.ifault != CONVERGED else []),
+                *(self._settling() if self.ifault != CONVERGED else []),
             ],
             {
                 "Clusters": pd.DataFrame({"size": self.size, "within SS": self.withinss}, names),

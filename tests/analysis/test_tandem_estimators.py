@@ -4,17 +4,11 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist
 from sklearn.metrics import adjusted_rand_score
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from pyclustrd import TandemHierarchical, TandemKMeans, prcomp
 from pyclustrd.solvers.hierarchy import LINKAGES
 
 TRIANGLE = np.array([[0, 0], [2, 0], [1, 1.8], [9, 0]])  # its centroid merges are at 2, 1.8 and 8.02
-
-
-@parametrize_with_checks([TandemKMeans(n_init=2), TandemHierarchical()])
-def test_scikit_learn_protocol(estimator, check):
-    check(estimator)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -116,6 +116,14 @@ def test_help_and_version_load_no_numpy():
     assert f"pyclustrd {pyclustrd.__version__}\n" in done.stdout
 
 
+def test_fit_loads_only_what_it_uses():
+    script = "import sys; from pyclustrd.cli import main; main(['fit', 'economies']); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    loaded = set(done.stdout.splitlines()[-1].split())
+    assert "pyclustrd.methods.subspace.search" in loaded
+    assert not loaded & {"sklearn", "matplotlib", "narwhals", "scipy.cluster", "pyclustrd.selection"}
+
+
 def test_the_module_passes_on_the_exit_code():
     done = subprocess.run([sys.executable, "-m", "pyclustrd", "fit"], capture_output=True, timeout=60)
     assert done.returncode == 2

@@ -121,5 +121,28 @@ def test_repeat_notices_other_data_and_other_results(run):
         assert message in run("repeat edited.json --file economies", code).err
 
 
+@pytest.mark.parametrize(("method", "worse"), [("fkm", 1.5), ("cdpca", 0.5)])
+def test_repeat_says_when_the_new_fit_is_better(run, method, worse):
+    record = json.loads(run(f"fit economies -m {method} --starts 2 --seed 1 --json").out)
+    new = record["objective"]
+    for change, better in [
+        ({"objective": new * worse}, True),
+        ({"objective": new / worse}, False),
+        ({"objective": new * worse, "clusters": 9}, False),
+        ({"labels": []}, False),
+    ]:
+        Path("old.json").write_text(json.dumps(record | change))
+        err = run("repeat old.json", code=1).err
+        assert ("The new fit is better" in err) == better
+        assert (f"is {new:.10g}, and the recorded one is {new * worse:.10g}" in err) == better
+
+
+def test_a_parameter_that_a_record_lacks_has_its_default(run):
+    record = json.loads(FROZEN.read_bytes())
+    lean = {"model": {"method": "fkm", "seed": 2101, "like_r": True}, "reading": {}}
+    Path("lean.json").write_text(json.dumps(record | lean))
+    assert "as recorded" in run("repeat lean.json").err
+
+
 def test_a_record_of_format_1_still_repeats(run):
     assert "as recorded" in run(f"repeat '{FROZEN}'").err

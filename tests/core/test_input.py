@@ -1,9 +1,12 @@
 """What the fits accept, and how they refuse the rest."""
 
+import datetime
 from functools import partial
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 
 from pyclustrd import CDPCA, CDpca, ReducedKMeans, RRandom, cluspca, datasets
@@ -64,6 +67,7 @@ def test_input_is_left_alone_and_names_come_back(fit):
         (ECONOMIES.assign(day=pd.Timestamp("2020-06-01")), "column 'day' is not numeric"),
         (ECONOMIES.astype({"rent": "category"}), "column 'rent' is categorical"),
         (ECONOMIES.assign(rent=0.1), "column 'rent' is constant"),
+        (ECONOMIES.rename(columns={"rent": "crime"}), "2 columns are named 'crime'"),
         (ECONOMIES * 1e100, "too large or too small"),
         (pd.concat([ECONOMIES[:2]] * 5), "more than the 2 distinct rows"),
     ],
@@ -71,6 +75,38 @@ def test_input_is_left_alone_and_names_come_back(fit):
 def test_bad_data_are_named(fit, data, message):
     with pytest.raises(ValueError, match=message):
         fit(data)
+
+
+@each_fit
+@pytest.mark.parametrize("frame", [pl.DataFrame, pa.table])
+def test_other_data_frames_keep_their_names(fit, frame):
+    columns = ECONOMIES.to_dict("list")
+    found, expected = fit(frame(columns)), fit(ECONOMIES)
+    assert found.columns.tolist() == list(columns)
+    np.testing.assert_array_equal(found.loadings, expected.loadings)
+    new = frame({"day": [datetime.date(2020, 6, 1)] * 77} | dict(reversed(columns.items())))
+    np.testing.assert_array_equal(found.predict(new), expected.predict(ECONOMIES))
+
+
+@each_fit
+@pytest.mark.parametrize("convert", [pl.DataFrame.clone, pl.DataFrame.to_arrow])
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ([datetime.date(2020, 6, 1)] * 77, "is not numeric"),
+        ([datetime.datetime(2020, 6, 1, tzinfo=datetime.UTC)] * 77, "is not numeric"),
+        ([datetime.time(12)] * 77, "is not numeric"),
+        ([datetime.timedelta(1)] * 77, "is not numeric"),
+        ([{"a": 1, "b": 2}] * 77, "is not numeric"),
+        (["1"] * 77, "is not numeric"),
+        (pl.Series(["a"] * 77, dtype=pl.Categorical), "is categorical"),
+        ([1] * 76 + [None], "has a missing value"),
+        ([True] * 76 + [None], "has a missing value"),
+    ],
+)
+def test_other_data_frames_are_checked_by_their_kinds_of_column(fit, convert, cells, message):
+    with pytest.raises(ValueError, match=f"column 'extra' {message}"):
+        fit(convert(pl.DataFrame(ECONOMIES.to_dict("list") | {"extra": cells})))
 
 
 def test_data_past_the_size_limit_are_refused_before_any_copy():
@@ -94,6 +130,8 @@ def test_data_past_the_size_limit_are_refused_before_any_copy():
         (partial(cluspca, nclus=3, seed=2**31), "seed must be a whole number"),
         (partial(cluspca, nclus=70, ndim=2, method="FKM"), "Use RKM"),
         (partial(CDpca, P=3, Q=13), "Q=13 is more than the 12 variables"),
+        (partial(CDpca, P=3, Q=2, maxit=10**20), "maxit=10+ is more than the limit"),
+        (partial(CDpca, P=3, Q=10**400), "Q=10+ is more than the 12 variables"),
         (partial(CDpca, P=3, Q=2, tol=-1), "tol must be a number of at least 0"),
         (partial(CDpca, P=3, Q=2, class_=[1, 2]), "each of the 77 rows"),
         (partial(CDpca, P=3, Q=2, class_=[1] * 76 + [None]), "class_ is missing in row"),

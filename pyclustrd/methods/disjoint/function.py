@@ -59,6 +59,7 @@ class CDpcaResult(Result):
             f"best run {self.loop}, after {self.iter} iterations; error {self.Enorm:.5f}"
             + f"; seed {self.seed}" * (self.seed is not None),
             "variance explained by the components: " + ", ".join(f"{share:.2f}%" for share in self.dorder),
+            *self._settling(),
         )
         if self.pseudocm is None:
             return shared
@@ -117,7 +118,7 @@ def CDpca(
         labels, scores = best.labels, encoded.matrix @ best.loadings
         shares = np.round(scores.var(axis=0, ddof=1) * 100 / n_variables, 2)
         order = np.argsort(-shares, kind="stable")
-        fit = disjoint_solution(encoded, labels, best.loadings, scores, order, first_label=1, settled=False)
+        fit = disjoint_solution(encoded, labels, best.loadings, scores, order, first_label=1)
         error = _residual_norm(scaled, fit) / n_rows
 
     F = fit.objective

@@ -59,7 +59,7 @@ class ClusPCAResult(Result):
         rotation = f", {self.rotation} rotation" * (self.rotation != "none")
         seed = f", seed {self.seed}" * (self.seed is not None)
         return self.solution.summary(
-            f"variables {centring} and {scaling}{rotation}; nstart {self.nstart}{seed}"
+            f"variables {centring} and {scaling}{rotation}; nstart {self.nstart}{seed}", *self._settling()
         )
 
     def fitted(self, mth: str = "centers") -> Labelled:
@@ -126,7 +126,7 @@ def cluspca(
         else:
             labels, axes = best_of_starts(problem, nstart, stream, given)
         found = by_size(labels, keep_ties=True), axes, encoded.matrix @ axes, problem.criterion(labels, axes)
-        fit = subspace_solution(encoded, *found, alpha, rotation, first_label=1, settled=False)
+        fit = subspace_solution(encoded, *found, alpha, rotation, first_label=1)
     del encoded, problem  # so that `odata` is not a second copy beside the scaled one
     return ClusPCAResult(
         obscoord=table.labelled(fit.scores, table.rows, fit.axis_names),

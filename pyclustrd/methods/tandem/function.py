@@ -48,5 +48,5 @@ def tandem(
     scores = Data(np.einsum("ij,jk->ik", encoded.points, axes), table.rows, names)
     fit = kmeans(scores, check_cluster_count("nclus", nclus, scores.values), iter_max, nstart, seed=seed)
     labels = np.asarray(fit.cluster) - 1
-    solution = tandem_solution(encoded, labels, axes, scores.values, pca.sdev, first_label=1, settled=False)
+    solution = tandem_solution(encoded, labels, axes, scores.values, pca.sdev, first_label=1)
     return TandemResult(pca, fit, solution, fit.seed)

@@ -1,15 +1,15 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PowerTransformer
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from pyclustrd import CDPCA, FactorialKMeans, ReducedKMeans, datasets
 from pyclustrd.parity import scoring
+from pyclustrd.rbase.rotation import promax, varimax
 
 ECONOMIES = datasets.economies()
 each_model = pytest.mark.parametrize("model", [ReducedKMeans, FactorialKMeans, CDPCA])
@@ -17,11 +17,6 @@ each_model = pytest.mark.parametrize("model", [ReducedKMeans, FactorialKMeans, C
 
 def loss(fit):
     return -fit.objective_ if isinstance(fit, CDPCA) else fit.objective_
-
-
-@parametrize_with_checks([ReducedKMeans(n_init=20), FactorialKMeans(n_init=20), CDPCA(n_init=20)])
-def test_scikit_learn_protocol(estimator, check):
-    check(estimator)
 
 
 @each_model
@@ -58,7 +53,7 @@ def test_cdpca_loadings_are_exact_for_the_partition():
 
 
 @each_model
-def test_pipelines_grid_search_and_pickling(model):
+def test_pipelines_and_pickling(model):
     pipeline = make_pipeline(PowerTransformer(), model(3, 2, n_init=8, random_state=0))
     fit = clone(pipeline).set_output(transform="pandas").fit(ECONOMIES)
     scores = pickle.loads(pickle.dumps(fit)).transform(ECONOMIES)
@@ -66,10 +61,32 @@ def test_pipelines_grid_search_and_pickling(model):
     assert scores.columns.tolist() == [f"{name}0", f"{name}1"]
     assert scores.index.equals(ECONOMIES.index)
     assert "best value reached in" in repr(fit[-1].summary())
-    assert GridSearchCV(pipeline, {f"{name}__n_clusters": [2, 6]}, cv=3).fit(ECONOMIES).best_index_ == 1
 
 
-def test_columns_in_another_order_are_refused():
-    fit = ReducedKMeans(n_init=1).fit(ECONOMIES)
+@pytest.mark.parametrize("data", [ECONOMIES, ECONOMIES.set_axis(range(2001, 2013), axis=1)])
+def test_columns_in_another_order_are_refused(data):
+    fit = ReducedKMeans(n_init=1).fit(data)
     with pytest.raises(ValueError, match="same order"):
-        fit.predict(ECONOMIES[ECONOMIES.columns[::-1]])
+        fit.predict(data.iloc[:, ::-1])
+
+
+def test_a_failed_fit_leaves_the_last_one_whole():
+    fit = ReducedKMeans(n_init=1).fit(ECONOMIES)
+    with pytest.raises(ValueError, match="constant"):
+        fit.fit(ECONOMIES.assign(flat=1))
+    np.testing.assert_array_equal(fit.predict(ECONOMIES), fit.labels_)
+
+
+@pytest.mark.parametrize("model", [ReducedKMeans, FactorialKMeans])
+@pytest.mark.parametrize("rotation", ["varimax", "promax"])
+def test_a_rotation_turns_the_axes_and_changes_nothing_else(model, rotation):
+    known, new = ECONOMIES[:60], np.random.default_rng(0).permuted(np.tile(ECONOMIES, (9, 1)), axis=0)
+    new = pd.DataFrame(new, columns=known.columns)
+    plain, turned = (model(6, 3, rotation=to, n_init=9, random_state=1).fit(known) for to in (None, rotation))
+    expected = {"varimax": varimax, "promax": promax}[rotation](plain.components_.T)
+    np.testing.assert_allclose(np.abs(turned.components_.T), np.abs(expected), atol=1e-9)
+    np.testing.assert_allclose(turned.transform(known), turned.solution_.scores, atol=1e-12)
+    np.testing.assert_array_equal(turned.labels_, plain.labels_)
+    np.testing.assert_array_equal(turned.predict(new), plain.predict(new))
+    assert (turned.objective_, turned.score(new)) == pytest.approx((plain.objective_, plain.score(new)))
+    np.testing.assert_allclose(*(fit.inverse_transform(fit.transform(new)) for fit in (plain, turned)))

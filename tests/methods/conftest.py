@@ -1,0 +1,177 @@
+"""The checks that every method must pass. A test that takes `common_check` is run once with each."""
+
+import json
+import pickle
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import pyclustrd
+from pyclustrd import datasets, plots
+from pyclustrd.cli import main
+from pyclustrd.fitting.declaration import imported
+from pyclustrd.methods.by_name import method_fitter
+
+CHECKS = []
+
+
+def check(function):
+    CHECKS.append(function)
+    return function
+
+
+@pytest.fixture(params=CHECKS, ids=lambda function: function.__name__)
+def common_check(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return request.param
+
+
+def tables(method):
+    """Rows to fit and new rows, with kinds of column that the method takes."""
+    data = datasets.economies().iloc[:, :6]
+    return data[:50], data[50:]
+
+
+def estimator(method, **parameters):
+    model = imported(method.estimator)(n_clusters=4, n_components=2)
+    quick = {"n_init": 6, "random_state": 1} | parameters
+    return model.set_params(**{name: quick[name] for name in quick.keys() & model.get_params()})
+
+
+def r_fit(method, data):
+    fitter = method_fitter(method.name, nstart=3)
+    return fitter.fit(fitter.read(data), 4, 2, 1)
+
+
+def fits(method, data):
+    return [estimator(method).fit(data), *([r_fit(method, data)] if method.function else [])]
+
+
+@check
+def fitted_rows_get_their_clusters_and_scores_back(method):
+    known, _ = tables(method)
+    for fit in fits(method, known):
+        solution = fit.solution
+        with warnings.catch_warnings(record=True) as said:
+            warnings.simplefilter("always")
+            moved = (fit.predict(known) != solution.labels + solution.first_label).any()
+        assert moved == bool(said) == ("before it had settled" in repr(fit.summary()))
+        np.testing.assert_allclose(fit.transform(known), solution.scores, atol=1e-10)
+
+
+@check
+def a_row_is_scored_alone_as_among_others(method):
+    known, new = tables(method)
+    for fit in fits(method, known):
+        labels, scores = np.asarray(fit.predict(new)), np.asarray(fit.transform(new))
+        assert set(labels) <= set(fit.solution.cluster_names)
+        assert [np.asarray(fit.predict(new.iloc[[row]])).item() for row in range(5)] == labels[:5].tolist()
+        np.testing.assert_allclose(fit.transform(new[:1]), scores[:1], atol=1e-12)
+
+
+@check
+def columns_are_matched_by_name_or_refused(method):
+    known, new = tables(method)
+    model, *results = fits(method, known)
+    shuffled = new.iloc[:, ::-1]
+    with pytest.raises(ValueError, match="same order"):
+        model.predict(shuffled)
+    for fit in [model.solution, *results]:
+        pd.testing.assert_series_equal(fit.predict(shuffled.assign(note="text")), fit.predict(new))
+
+
+@check
+def bad_new_rows_are_named(method):
+    known, new = tables(method)
+    gap = new.copy()
+    gap.iloc[2, 1] = None
+    for fit in fits(method, known):
+        for score in (fit.predict, fit.transform):
+            with pytest.raises(ValueError, match=new.columns[1]):
+                score(new.drop(columns=new.columns[1]))
+            with pytest.raises(ValueError, match=f"{new.columns[1]}.*{new.index[2]}"):
+                score(gap)
+
+
+@check
+def a_saved_model_scores_the_same(method):
+    known, new = tables(method)
+    for fit in fits(method, known):
+        fit.save("model.json")
+        for model in (pyclustrd.load("model.json"), pickle.loads(pickle.dumps(fit))):
+            np.testing.assert_array_equal(model.predict(new), fit.predict(new))
+            np.testing.assert_array_equal(model.transform(new), fit.transform(new))
+        pyclustrd.load("model.json").save("again.json")
+        assert Path("again.json").read_bytes() == Path("model.json").read_bytes()
+        assert known.index[0] not in Path("model.json").read_text()
+
+
+@check
+def names_are_kept_and_the_input_is_unchanged(method):
+    known, new = (table.copy() for table in tables(method))
+    for fit in fits(method, known):
+        assert fit.solution.rows.equals(known.index)
+        assert fit.solution.columns.equals(known.columns)
+        assert fit.solution.predict(new).index.equals(new.index)
+        assert known.columns[0] in repr(fit.summary())
+    for table, original in zip((known, new), tables(method), strict=True):
+        pd.testing.assert_frame_equal(table, original)
+
+
+@check
+def any_number_of_workers_gives_the_same(method):
+    known, _ = tables(method)
+
+    def results(n_jobs):
+        model = estimator(method, n_jobs=n_jobs)
+        return (
+            pd.DataFrame(model.fit_transform(known)).assign(cluster=model.labels_),
+            pyclustrd.tune(model, known, [3, 4], 2, seed=1, n_jobs=n_jobs).grid,
+            pyclustrd.global_stability(model, known, 3, nboot=2, seed=1, n_jobs=n_jobs).rand,
+            pyclustrd.local_stability(model, known, 3, nboot=2, seed=1, n_jobs=n_jobs).Jaccard,
+        )
+
+    for one, several in zip(results(1), results(3), strict=True):
+        pd.testing.assert_frame_equal(one, several, check_exact=True)
+
+
+@check
+def tuning_follows_the_direction_of_the_objective(method):
+    known, _ = tables(method)
+    tuned = [pyclustrd.tune(estimator(method), known, [3, 5], 2, "crit")]
+    if method.function:
+        tuned.append(pyclustrd.tuneclus(known, [3, 5], 2, method.name, "crit", nstart=3, seed=1))
+    for result in tuned:
+        best = max if result.solution.higher_is_better else min
+        assert result.solution.objective == best(result.grid[2])
+
+
+@check
+def each_plot_is_drawn(method):
+    for fit in fits(method, tables(method)[0]):
+        for name in method.all_plots:
+            assert getattr(plots, name)(fit, Figure().subplots()).has_data()
+        assert fit.solution.method in fit.plot(Figure().subplots()).get_title()
+
+
+@check
+def each_command_runs_and_repeats(method):
+    tables(method)[0].to_csv("data.csv")
+    starts = ["--starts", "2"] * hasattr(estimator(method), "n_init")
+    for way in [starts, *[["--like-r", "--starts", "2"]] * bool(method.function)]:
+        for command in ("fit", "tune -k 3:4", "stability -k 3 --nboot 2", "stability --local --nboot 2"):
+            line = f"{command} data.csv -m {method.name} -d 2 --out out --overwrite --no-plots"
+            assert main([*line.split(), *way]) == 0
+            assert json.loads(Path("out/record.json").read_bytes())["model"]["method"] == method.name.lower()
+        assert main(["repeat", "out"]) == 0
+    assert all(Path(f"out/{name}.csv").exists() for name in method.tables)
+
+
+@check
+def the_declared_options_are_the_estimators(method):
+    assert issubclass(imported(method.estimator), imported(method.search))
+    assert {option.name for option in method.options} <= set(estimator(method).get_params())
