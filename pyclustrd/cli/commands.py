@@ -13,7 +13,7 @@ from typer import Argument, Exit, Option
 from pyclustrd.cli import output, record
 from pyclustrd.cli.choice import Choice
 from pyclustrd.cli.options import File, Jobs, Out, Overwrite, Reading
-from pyclustrd.cli.record import Run
+from pyclustrd.cli.record import Invocation
 from pyclustrd.cli.tasks import FitTask, StabilityTask, TuneTask
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def fit(file: File, task: FitTask, choice: Choice, delivery: Delivery, reading: 
       pyclustrd fit economies --method cdpca -k 7 -d 4 --like-r --seed 2101
       pyclustrd fit economies --method hierarchical -k 5 --exclude crime --out results
     """
-    _deliver(Run(file, reading, choice.settled(), task), reading.load(file), delivery)
+    _deliver(Invocation(file, reading, choice.settled(), task), reading.load(file), delivery)
 
 
 def tune(file: File, task: TuneTask, choice: Choice, delivery: Delivery, reading: Reading) -> None:
@@ -65,7 +65,7 @@ def tune(file: File, task: TuneTask, choice: Choice, delivery: Delivery, reading
       pyclustrd tune economies -k 3:6 -d 2:3
       pyclustrd tune simulated --method fkm --criterion ch --space low --out tuned
     """
-    _deliver(Run(file, reading, choice.settled(), task), reading.load(file), delivery)
+    _deliver(Invocation(file, reading, choice.settled(), task), reading.load(file), delivery)
 
 
 def stability(file: File, task: StabilityTask, choice: Choice, delivery: Delivery, reading: Reading) -> None:
@@ -76,7 +76,7 @@ def stability(file: File, task: StabilityTask, choice: Choice, delivery: Deliver
       pyclustrd stability economies -k 3:5 -d 2
       pyclustrd stability economies -k 4 -d 2 --local --replicates 20
     """
-    _deliver(Run(file, reading, choice.settled(), task), reading.load(file), delivery)
+    _deliver(Invocation(file, reading, choice.settled(), task), reading.load(file), delivery)
 
 
 def repeat(
@@ -111,7 +111,7 @@ def repeat(
     print("The results are as recorded.", file=sys.stderr)
 
 
-def _deliver(run: Run, table: "Table", delivery: Delivery) -> "Findings":
+def _deliver(run: Invocation, table: "Table", delivery: Delivery) -> "Findings":
     out, always = delivery.out, [record.NAME, "summary.txt"]
     with output.folder(out, delivery.overwrite, always) if out else nullcontext() as draft:
         findings = _compute(run, table, delivery.jobs)
@@ -133,7 +133,7 @@ def _deliver(run: Run, table: "Table", delivery: Delivery) -> "Findings":
     return findings
 
 
-def _compute(run: Run, table: "Table", n_jobs: int | None) -> "Findings":
+def _compute(run: Invocation, table: "Table", n_jobs: int | None) -> "Findings":
     try:
         return run.task.run(table, run.choice, n_jobs)
     except ValueError as error:
@@ -143,7 +143,7 @@ def _compute(run: Run, table: "Table", n_jobs: int | None) -> "Findings":
         raise ValueError(message.rstrip()) from error
 
 
-def _summary(run: Run, table: "Table", findings: "Findings") -> str:
+def _summary(run: Invocation, table: "Table", findings: "Findings") -> str:
     notes = [textwrap.fill(note, 100, subsequent_indent="  ") for note in table.notes]
     seed = f"Seed: {run.choice.seed}{', as in R' * run.choice.like_r}\n" * run.choice.is_random
     text = "\n".join([f"Data: {run.file}, {len(table.data):,} rows", *notes, seed, findings.summary, ""])

@@ -22,14 +22,14 @@ _TOLERANCE = 1e-8  # another machine's BLAS rounds differently
 
 
 @dataclass(frozen=True)
-class Run:
+class Invocation:
     file: str
     reading: Reading
     choice: Choice
     task: Task
 
 
-def dumps(run: Run, table: "Table", results: dict[str, Any]) -> str:
+def dumps(run: Invocation, table: "Table", results: dict[str, Any]) -> str:
     """One key a line, so that a long list of labels does not bury the rest."""
     record = {
         "format": FORMAT,
@@ -48,14 +48,14 @@ def dumps(run: Run, table: "Table", results: dict[str, Any]) -> str:
     return "{\n" + ",\n".join(f"  {json.dumps(key)}: {json.dumps(record[key])}" for key in record) + "\n}\n"
 
 
-def load(path: Path) -> tuple[Run, dict[str, Any]]:
+def load(path: Path) -> tuple[Invocation, dict[str, Any]]:
     """The run that a record describes, and the whole record."""
     path = path / NAME if path.is_dir() else path
     try:
         record = json.loads(path.read_bytes())
         if record["format"] == FORMAT:
             task = TASKS[record["command"]](**record["task"])
-            return Run(
+            return Invocation(
                 record["file"], Reading(**record["reading"]), Choice.of(**record["model"]), task
             ), record
     except (ValueError, KeyError, TypeError) as error:

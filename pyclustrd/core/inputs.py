@@ -43,7 +43,8 @@ class Data:
 
     def select(self, kept: Ints) -> Data:
         """These columns."""
-        return Data(self.values[:, kept], self.rows, None if self.columns is None else self.columns[kept])
+        columns = None if self.columns is None else self.columns[kept]
+        return replace(self, values=self.values[:, kept], columns=columns)
 
     def unnamed(self) -> Data:
         """Without names, so that what is made of these rows is a plain array."""
