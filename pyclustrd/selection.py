@@ -96,7 +96,7 @@ def tune(
     a stream runs through the cells in turn, clusters outside.
     Ties go to the fewest clusters, then the fewest dimensions.
     """
-    study = study_of(estimator, data, seed)
+    study, n_jobs = study_of(estimator, data, seed), parallel.check_jobs(n_jobs)
     table, stream = study.data, study.stream
     criterion = check_choice("criterion", criterion, ("asw", "ch", "crit"))
     dst = check_choice("dst", dst, ("full", "low"))

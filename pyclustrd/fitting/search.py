@@ -20,6 +20,7 @@ from pyclustrd.core.inputs import (
     check_count,
     check_data,
 )
+from pyclustrd.core.parallel import check_jobs
 from pyclustrd.fitting.encoder import Encoded
 from pyclustrd.fitting.solution import Solution
 from pyclustrd.solvers.principal import principal_axes
@@ -60,6 +61,9 @@ class RandomSearch(Search):
     random_state: Any = None
     n_jobs: int | None = None
 
+    def _workers(self) -> int | None:
+        return check_jobs(self.n_jobs)
+
     def _effort(self) -> int | None:
         return None if self.n_init == "auto" else check_count("n_init", self.n_init, high=MAX_STARTS)
 
@@ -81,7 +85,7 @@ class JointSearch(RandomSearch):
         self, optimum: Callable[..., Optimum], encoded: Encoded, n_clusters: int, n_axes: int
     ) -> Optimum:
         effort, seed = self._effort(), self._draw_seed()
-        return optimum(effort, seed, self._start(encoded, n_clusters, n_axes, seed), self.n_jobs)
+        return optimum(effort, seed, self._start(encoded, n_clusters, n_axes, seed), self._workers())
 
     def _start(self, encoded: Encoded, n_clusters: int, n_axes: int, seed: int) -> Ints | None:
         n_rows = encoded.matrix.shape[0]
@@ -99,7 +103,7 @@ class JointSearch(RandomSearch):
         points = encoded.points
         if kind == "tandem":
             points = points @ principal_axes(points)[1][:, :n_axes]
-        return kmeans_labels(points, n_clusters, None, seed, self.n_jobs)
+        return kmeans_labels(points, n_clusters, None, seed, self._workers())
 
 
 def effort_spent(best: Optimum, **details: Any) -> dict[str, Any]:

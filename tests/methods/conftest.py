@@ -140,6 +140,16 @@ def any_number_of_workers_gives_the_same(method):
 
 
 @check
+def a_nonsensical_number_of_workers_is_named(method):
+    known, _ = tables(method)
+    with pytest.raises(ValueError, match="n_jobs"):
+        pyclustrd.tune(estimator(method), known, 3, 2, "ch", seed=pyclustrd.RRandom(1), n_jobs=0)
+    if hasattr(model := estimator(method, n_init=1, n_jobs="all"), "n_jobs"):
+        with pytest.raises(ValueError, match="n_jobs"):
+            model.fit(known)
+
+
+@check
 def tuning_follows_the_direction_of_the_objective(method):
     known, _ = tables(method)
     tuned = [pyclustrd.tune(estimator(method), known, [3, 5], 2, "crit")]

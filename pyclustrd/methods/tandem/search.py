@@ -52,4 +52,4 @@ class KMeansSearch(RandomSearch, TandemSearch):
 
     def _cluster(self, encoded: Encoded, scores: Floats) -> tuple[Ints, dict[str, Any]]:
         count = self._fillable(encoded, scores)
-        return by_size(kmeans_labels(scores, count, self._effort(), self._draw_seed(), self.n_jobs)), {}
+        return by_size(kmeans_labels(scores, count, self._effort(), self._draw_seed(), self._workers())), {}
