@@ -2,14 +2,13 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
 import pandas as pd
 
 from pyclustrd.tables import numbers
 
-PIECE_BYTES = 2_500_000
+PIECE_BYTES = 1_000_000
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789E", b"000000000e")
 
 
@@ -18,14 +17,14 @@ def parse_cells(
 ) -> pd.DataFrame:
     """`width` columns, indexed by row number in a file that has `skip` rows above `body`."""
 
-    def parse(piece: bytes) -> pd.DataFrame:
+    def parse(piece: bytes, floats: Sequence[Hashable] = ()) -> pd.DataFrame:
         return pd.read_csv(
             io.BytesIO(piece),
             sep=r"\s+" if separator == " " else separator,
             decimal=mark,
             header=None,
             names=range(width),
-            dtype=dict.fromkeys(as_text, object),
+            dtype={**dict.fromkeys(floats, float), **dict.fromkeys(as_text, object)},
             keep_default_na=False,  # NA is Namibia
             na_values=[""],
             skip_blank_lines=False,
@@ -34,10 +33,9 @@ def parse_cells(
             float_precision="round_trip" if _needs_exact_parser(piece, mark) else "high",
         )
 
-    # The exact parser takes Python's lock for each number, so threads would only wait for each other.
-    cells = _in_pieces(parse, body, threads=1 if _needs_exact_parser(body[:100_000], mark) else 2)
     try:
-        cells = parse(body) if cells is None else cells
+        if len(body) <= PIECE_BYTES or (cells := _in_pieces(parse, body)) is None:
+            cells = parse(body)
     except pd.errors.ParserError as error:
         if long_row := re.search(r"in line (\d+), saw (\d+)", str(error)):
             raise ValueError(
@@ -52,14 +50,14 @@ def parse_cells(
     return cells
 
 
-def _in_pieces(parse: Callable[[bytes], pd.DataFrame], body: bytes, threads: int) -> pd.DataFrame | None:
-    """Pieces are quicker to parse than the whole. None if they may not add up to it."""
-    if len(body) <= PIECE_BYTES:
-        return None
+def _in_pieces(parse: Callable[..., pd.DataFrame], body: bytes) -> pd.DataFrame | None:
+    """Pieces that fit the cache are quicker to parse than the whole. None if they may not add up to it."""
     try:
-        with ThreadPoolExecutor(threads) as pool:
-            pieces = list(pool.map(parse, _pieces(body)))
-    except ValueError:  # a cut within quotes, or a fault that only the whole can place
+        numeric = parse(next(_pieces(body, PIECE_BYTES // 20))).select_dtypes("number")
+        # Parsing as floats spares a conversion. Long whole numbers may be ids, which must keep every digit.
+        floats = numeric.columns[numeric.abs().max() < 1e9].tolist()
+        pieces = [parse(piece, floats) for piece in _pieces(body, PIECE_BYTES)]
+    except ValueError:  # a word among numbers, a cut within quotes, or a fault that only the whole can place
         return None
     kinds = {tuple(dtype.kind.replace("i", "f") for dtype in piece.dtypes) for piece in pieces}
     # pandas makes an index of the surplus cells of a long first row.
@@ -68,10 +66,10 @@ def _in_pieces(parse: Callable[[bytes], pd.DataFrame], body: bytes, threads: int
     return pd.concat(pieces, ignore_index=True)
 
 
-def _pieces(body: bytes) -> Iterator[bytes]:
+def _pieces(body: bytes, size: int) -> Iterator[bytes]:
     start = 0
     while start < len(body):
-        end = body.find(b"\n", start + PIECE_BYTES) + 1 or len(body)
+        end = body.find(b"\n", start + size) + 1 or len(body)
         yield body[start:end]
         start = end
 

@@ -93,8 +93,10 @@ class Column:
     @cached_property
     def _plain(self) -> Floats | None:
         """The values, if no cell needs more than `float` to read it."""
+        if self.cells.dtype == float:
+            return self.cells.to_numpy()
         if self.cells.dtype.kind in "biuf":
-            return self.cells.to_numpy(dtype=float, na_value=np.nan)
+            return self.cells.astype(float).to_numpy()
         joined = "\n".join(["" if cell in _USUAL_GAPS else cell for cell in self.text])
         if re.search(rf"[^-+0-9eE{self.mark}\n]", joined) or joined.count("\n") >= len(self.cells):
             return None

@@ -132,7 +132,10 @@ def _is_year(value: float) -> bool:
 
 def _is_years(row: Row, data_row: Row) -> bool:
     values = _values(row)
-    return len(values) > 1 and all(map(_is_year, values)) and not any(map(_is_year, _values(data_row)))
+    below = _values(data_row)
+    return (
+        len(values) > 1 and all(map(_is_year, values)) and 2 * sum(map(_is_year, below)) < max(len(below), 1)
+    )
 
 
 def _is_header(row: Row, number: int, data_row: Row) -> bool:
@@ -144,7 +147,7 @@ def _is_header(row: Row, number: int, data_row: Row) -> bool:
     rising = len(values) > 2 and all(left < right for left, right in pairwise(values))
     if rising and values == list(range(len(values))):  # how pandas names the columns of an array
         return True
-    if _is_years(row, data_row) and (rising or not is_number(row[0])):
+    if _is_years(row, data_row) and (rising or not _is_numbers(row)):
         return True
     if _is_numbers(row) and not rising and not all(map(_is_year, values)):
         return False
@@ -176,7 +179,7 @@ def _continues_header(row: Row, number: int, names: Row, below: list[Row]) -> bo
     columns = [(cell, list(filter(None, rest))) for cell, *rest in zip_longest(row, *below, fillvalue="")]
     over_numbers = [(cell, rest) for cell, rest in columns if 2 * sum(map(is_number, rest)) >= len(rest) > 0]
     words = [cell for cell, rest in over_numbers if not is_gap(cell) and cell not in rest]
-    if is_unfinished or (is_unnamed and words):
+    if is_unfinished or (is_unnamed and any(cell for cell, _ in over_numbers)):
         return True
     first, ids = columns[0]
     if 2 * len(words) > len(over_numbers) and len(set(row)) > 1:

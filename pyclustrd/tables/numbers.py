@@ -23,12 +23,15 @@ def _grammar(mark: str, group: str) -> re.Pattern[str]:
 
 
 _GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
+_PLAIN_SIGNS = str.maketrans("\u2212\uff0d\uff0e\uff0c", "--.,")  # the true minus, and full-width signs
 _NOT_DIGITS = re.compile(r"\D")
 
 
 def parse(cell: str, mark: str) -> float | None:
     """The nearest float64 to what `cell` spells with this decimal mark, or None. 5% is 0.05, (5) is -5."""
-    match = _GRAMMARS[mark].fullmatch(cell.strip().replace("\u2212", "-"))
+    match = _GRAMMARS[mark].fullmatch(
+        cell.strip() if cell.isascii() else cell.strip().translate(_PLAIN_SIGNS)
+    )
     if not match:
         return None
     before, whole, fraction, power, after = match.groups("")

@@ -17,6 +17,8 @@ SHORT = ["q1", "q2", "q3", "q4"]
         ('id,q1,q2,q3,q4\nYour id,Bus?,"Tram\nor not?",Bike?,Car?\n', SHORT),
         ("id,q1,q2,q3,q4\nId,Bus?,Tram?,Bike?,Car?\n" + ",".join(IMPORT_IDS) + "\n", SHORT),
         ("id,q1,q2,q3,q4\n,km,km,%,-\n", SHORT),
+        ("id,q1,q2,q3,q4\n,-,-,-,-\n", SHORT),
+        ("id,2019,2018,2017,2016\n", ["2019", "2018", "2017", "2016"]),
         ("id,Use,,Like,\n,bus,car,bus,car\n", ["Use - bus", "Use - car", "Like - bus", "Like - car"]),
         ("id,Use,,,\n,bus,car,tram,bike\n", ["Use - bus", "Use - car", "Use - tram", "Use - bike"]),
         ("id,Age,Use,,\n,,bus,car,tram\n", ["Age", "Use - bus", "Use - car", "Use - tram"]),
@@ -65,6 +67,10 @@ def test_a_preamble_over_years_that_are_mostly_empty(read, quote):
     assert table.data.shape == (21, 2)
     assert table.data.dropna().to_dict("index") == {"Last": {"2002": 2.5, "2003": 7.25}}
     assert "No values, so not variables: 2001" in table.notes
+
+
+def test_years_over_a_value_that_could_be_one(read):
+    assert read("n,2001,2002,2003\np,1,5,8\nq,2,1999,6\n").data.columns.tolist() == ["2001", "2002", "2003"]
 
 
 def test_flags_and_the_marks_of_gaps(read):

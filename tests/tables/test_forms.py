@@ -153,6 +153,7 @@ def test_r_factors_and_dates_are_labels_and_r_gaps_are_errors():
         ("3,50 €", ",", 3.5),
         ("0.7%", ".", 0.007),
         ("5.", ".", 5),
+        ("\uff0d\uff13\uff0e\uff15", ".", -3.5),
         *(
             (cell, ".", None)
             for cell in ["1,23", "0,123", "(5", "--5", "1 2", "1_0", "10²", ".", "", "inf", "5,"]
