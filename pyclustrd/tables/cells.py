@@ -53,7 +53,7 @@ def parse_cells(
 def _in_pieces(parse: Callable[..., pd.DataFrame], body: bytes) -> pd.DataFrame | None:
     """Pieces that fit the cache are quicker to parse than the whole. None if they may not add up to it."""
     try:
-        numeric = parse(next(_pieces(body, PIECE_BYTES // 20))).select_dtypes("number")
+        numeric = parse(next(_pieces(body, PIECE_BYTES // 100))).select_dtypes("number")
         # Parsing as floats spares a conversion. Long whole numbers may be ids, which must keep every digit.
         floats = numeric.columns[numeric.abs().max() < 1e9].tolist()
         pieces = [parse(piece, floats) for piece in _pieces(body, PIECE_BYTES)]
@@ -77,7 +77,9 @@ def _pieces(body: bytes, size: int) -> Iterator[bytes]:
 def _needs_exact_parser(body: bytes, mark: str) -> bool:
     """pandas' quick parser rounds correctly only up to 15 digits, and only without an exponent."""
     shapes = (part.translate(_DIGITS_AS_ZEROS, mark.encode()) for part in (body[:10_000], body))
-    return any(b"0" * 16 in shape or re.search(rb"e(?<=0e)[-+0]", shape) for shape in shapes)
+    return any(
+        b"0" * 16 in shape or (b"e" in shape and re.search(rb"e(?<=0e)[-+0]", shape)) for shape in shapes
+    )
 
 
 def _refuse_swallowed_rows(cells: pd.DataFrame, separator: str) -> None:

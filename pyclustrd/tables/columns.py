@@ -93,10 +93,8 @@ class Column:
     @cached_property
     def _plain(self) -> Floats | None:
         """The values, if no cell needs more than `float` to read it."""
-        if self.cells.dtype == float:
-            return self.cells.to_numpy()
         if self.cells.dtype.kind in "biuf":
-            return self.cells.astype(float).to_numpy()
+            return self.cells.to_numpy(dtype=float)
         joined = "\n".join(["" if cell in _USUAL_GAPS else cell for cell in self.text])
         if re.search(rf"[^-+0-9eE{self.mark}\n]", joined) or joined.count("\n") >= len(self.cells):
             return None
@@ -144,16 +142,21 @@ class Column:
 
     @property
     def is_empty(self) -> bool:
-        return bool(replace(self, cells=self.cells.iloc[:1]).gaps[0] and self.gaps.all())
+        return bool(self._top.gaps.all() and self.gaps.all())
+
+    @property
+    def _top(self) -> "Column":
+        """The first rows of a long column of text, which spare parsing each of a great many names."""
+        if len(self.cells) <= _SAMPLE or self.cells.dtype.kind != "O":
+            return self
+        return replace(self, cells=self.cells.iloc[:_SAMPLE])
 
     def is_label(self, is_first: bool) -> bool:
         """Whether this holds names or ids. One that is partly numbers is a variable with a fault."""
         if self.is_factor or (self.declared.is_nominal and self.is_labelled):
             return True
-        if len(self.cells) > _SAMPLE and self.cells.dtype.kind == "O":  # spares parsing a great many names
-            top = replace(self, cells=self.cells.iloc[:_SAMPLE])
-            if np.isnan(top.values).all() and top.is_label(is_first):
-                return True
+        if (top := self._top) is not self and np.isnan(top.values).all() and top.is_label(is_first):
+            return True
         is_number = np.isfinite(self.values)
         if is_number.all():
             return self._is_id(is_first)

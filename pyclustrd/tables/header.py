@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 from statistics import median_high
 
-from pyclustrd.tables.columns import ID_NAME
 from pyclustrd.tables.numbers import is_gap, is_number, parse
 
 HEAD_ROWS = 100  # the layout is judged from this many rows that are not empty
@@ -209,7 +208,7 @@ def _naming_rows(rows: dict[int, Row], at: int, start: int) -> list[int]:
             break
         top -= 1
     # Row names need no header, but an id's name should not be taken for a title.
-    if not ID_NAME.fullmatch(rows[top][0]):
+    if not rows[top][0].lower().endswith("id"):
         used = [column for column in used if column or rows[at][0]]
     numbers = [number for number in rows if top <= number < start][: 2 * _MOST_HEADER_ROWS]
     here = numbers.index(at)

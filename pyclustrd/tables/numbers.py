@@ -9,7 +9,7 @@ _CURRENCY = "[$€£¥₦₹]"
 # multipliers, such as m, kg and bn, are not among them.
 _FLAG = r"(?:\s+\(?(?:[in]|(?=[a-z])b?c?d?e?f?p?r?s?u?z?(?<=[a-z]))\)?|\s?\*{1,3})"
 _FLAGGED = re.compile(rf"[\d%]{_FLAG}$")
-_GAP = re.compile(rf"(?i:|n\.?/?a\.?|nan|null|none|#[a-z][a-z/0_]*[!?]?)|[-.?*\u2013\u2014\u2026]+|:{_FLAG}?")
+_GAP = re.compile(rf"(?i:|n\.?/?a\.?|nan|null|none|#n/?[adv]|#\D.*[!?])|[-.?*\u2013\u2014\u2026]+|:{_FLAG}?")
 
 
 def _grammar(mark: str, group: str) -> re.Pattern[str]:

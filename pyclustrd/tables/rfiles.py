@@ -160,7 +160,7 @@ def _cells(value: _Value) -> "pd.Series[Any]":
         return cells.map(dict(enumerate(levels, 1))).astype(pd.CategoricalDtype(list(dict.fromkeys(levels))))
     if "integer64" in classes:  # bit64 keeps its integers in the bits of doubles, and the lowest is NA
         whole = value.parsed.value.view(np.int64)
-        return pd.Series(pd.arrays.IntegerArray(whole, whole == np.iinfo(np.int64).min))
+        return pd.Series(whole, dtype=object).mask(whole == np.iinfo(np.int64).min)  # long ids stay exact
     if classes & {"Date", "POSIXct"}:
         times = pd.to_datetime(cells, unit="D" if "Date" in classes else "s", errors="coerce")
         return times.astype(str).where(times.notna()).astype("category")

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-GAPS = "id,a,b,c\n1,1,,3\n2,NA,.,2\n3,5,4,1\n4,2,,2\n5,1,1,1\n"
+GAPS = "id,a,b,c\n1,1,,3\n2,NA,#DIV/0!,2\n3,5,4,1\n4,2,,2\n5,1,1,1\n"
 CODED = "id,a,b,age\n97,1,99,99\n98,-1,2,-1\n99,5,4,40\n100,2,3,71\n"
 
 
@@ -33,7 +33,7 @@ def test_gaps_can_be_kept_but_a_word_or_infinity_is_none(read):
         "b": [0, 0, 4, 0, 1],
         "c": [3, 2, 1, 2, 1],
     }
-    for word in ["five", "inf", "#5"]:
+    for word in ["five", "inf", "#5", "#tag"]:
         with pytest.raises(ValueError, match=f"holds '{word}'"):
             read(GAPS.replace("3,5", f"3,{word}"), keep_gaps=True)
 
