@@ -61,6 +61,10 @@ def read_table(
     mark = _spelt("--decimal", decimal, _MARKS)
     separator = _spelt("--separator", separator, delimited.SEPARATORS)
     layout = Layout(header_row, data_row, frozenset(variables or ()))
+
+    def has_role(name: str) -> bool:
+        return bool(variables or columns) or name in ",".join(exclude).split(",")
+
     try:
         kind = _checked_format(path)
         if kind == "Excel":
@@ -72,7 +76,7 @@ def read_table(
 
             content = rfiles.read(path, sheet, encoding)
         elif kind == "text":
-            content = delimited.read(path, encoding, separator, mark, layout, row_names)
+            content = delimited.read(path, encoding, separator, mark, layout, row_names, has_role)
         else:
             content = labelled.read(path, kind)
         footer.trim(content, footer_rows)

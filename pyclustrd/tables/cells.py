@@ -2,13 +2,14 @@
 
 import io
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import pandas as pd
 
 from pyclustrd.tables import numbers
 
 PIECE_BYTES = 1_000_000
+_WIDEST_IN_PIECES = 500  # each piece costs some time for each column
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789E", b"000000000e")
 
 
@@ -17,14 +18,14 @@ def parse_cells(
 ) -> pd.DataFrame:
     """`width` columns, indexed by row number in a file that has `skip` rows above `body`."""
 
-    def parse(piece: bytes, floats: Sequence[Hashable] = ()) -> pd.DataFrame:
+    def parse(piece: bytes, floats: Sequence[int] = ()) -> pd.DataFrame:
         return pd.read_csv(
             io.BytesIO(piece),
             sep=r"\s+" if separator == " " else separator,
             decimal=mark,
             header=None,
             names=range(width),
-            dtype={**dict.fromkeys(floats, float), **dict.fromkeys(as_text, object)},
+            dtype={at: object if at in as_text else float for at in {*floats, *as_text}},
             keep_default_na=False,  # NA is Namibia
             na_values=[""],
             skip_blank_lines=False,
@@ -34,7 +35,11 @@ def parse_cells(
         )
 
     try:
-        if len(body) <= PIECE_BYTES or (cells := _in_pieces(parse, body)) is None:
+        if (
+            len(body) <= PIECE_BYTES
+            or width > _WIDEST_IN_PIECES
+            or (cells := _in_pieces(parse, body)) is None
+        ):
             cells = parse(body)
     except pd.errors.ParserError as error:
         if long_row := re.search(r"in line (\d+), saw (\d+)", str(error)):
@@ -61,7 +66,7 @@ def _in_pieces(parse: Callable[..., pd.DataFrame], body: bytes) -> pd.DataFrame 
         return None
     kinds = {tuple(dtype.kind.replace("i", "f") for dtype in piece.dtypes) for piece in pieces}
     # pandas makes an index of the surplus cells of a long first row.
-    if len(kinds) > 1 or not all(isinstance(piece.index, pd.RangeIndex) for piece in pieces):
+    if len(kinds) > 1 or not all(piece.index.identical(pd.RangeIndex(len(piece))) for piece in pieces):
         return None
     return pd.concat(pieces, ignore_index=True)
 

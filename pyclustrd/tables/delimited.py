@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +22,10 @@ def read(
     separator: str | None,
     mark: str | None,
     layout: Layout,
-    verbatim: str | None,
+    row_names: str | None,
+    has_role: Callable[[str], bool],
 ) -> Sheet:
-    """Row names, ids and the column named `verbatim` stay text, so that 007 keeps its form."""
+    """Row names and ids stay text, so that 007 keeps its form. So does 007 in a column that `has_role`."""
     text = _decode(path, encoding)
     if declared := re.match(r'"?sep=(.)"?\n', text):  # Excel's way to name the separator
         separator, text = separator or declared[1], text[declared.end() - 1 :]
@@ -41,9 +42,14 @@ def read(
     except csv.Error as error:
         raise ValueError(f"a quote is never closed, or this is no table ({error})") from None
 
-    # The header may be one field short, which moves its names one column to the right.
-    ids = [at for at, name in enumerate(header.names) if name == verbatim or ID_NAME.fullmatch(name)]
-    as_text = {*ids, *(at + 1 for at in ids)} if len(header.names) < len(head[-1]) else set(ids)
+    ids = {at for at, name in enumerate(header.names) if name == row_names or ID_NAME.fullmatch(name)}
+    shift = len(header.names) < len(head[-1])  # a header that is one field short stands over no row names
+    padded = {
+        at for row in head[skip:] for at, cell in enumerate(row) if cell[:1] == "0" and cell[1:].isdigit()
+    }
+    names = dict(enumerate(header.names, shift))
+    as_text = {*ids, *(at + shift for at in ids)}
+    as_text |= {at for at in padded if at - 1 in ids or has_role(names.get(at, ""))}
     if not _starts_with_plain_numbers(head[skip:], body):
         as_text.add(0)
     cells = parse_cells(body.encode(), separator, mark, max(map(len, head)), as_text, skip)

@@ -147,6 +147,19 @@ def test_a_file_reads_the_same_in_pieces_as_whole(read, monkeypatch, row, piece,
     assert outcome() == whole
 
 
+@pytest.mark.parametrize("fault", ["7;1;2;9", "7;1.234;2"])
+def test_a_fault_that_begins_a_piece_is_not_lost(read, monkeypatch, fault):
+    lines = [f"{row};1,5;2\n" for row in range(1000, 1150)]
+    monkeypatch.setattr(tables.cells, "PIECE_BYTES", len("".join(lines)) - 1)
+    with pytest.raises(ValueError, match="row 152"):
+        read("n;a;b\n" + "".join(lines) + f"{fault}\n8;1,5;2\n9;1,5;2\n")
+
+
+def test_leading_zeros_beside_the_data_are_kept(read):
+    content = "id,area,a,post,b\n1,010,1,0123,5\n2,200,4,4567,2\n"
+    assert read(content, exclude=["post"]).others.iloc[0].to_dict() == {"area": "010", "post": "0123"}
+
+
 def test_leading_zeros_far_down_the_first_column_are_kept(read):
     content = (
         "place,a,b\n" + "".join(f"{row + 100},{row % 7},{row % 5}\n" for row in range(200)) + "007,1,2\n"
