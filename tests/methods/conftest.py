@@ -24,7 +24,12 @@ def check(function):
     return function
 
 
-@pytest.fixture(params=CHECKS, ids=lambda function: function.__name__)
+def pytest_generate_tests(metafunc):
+    if "common_check" in metafunc.fixturenames:
+        metafunc.parametrize("common_check", CHECKS, ids=lambda function: function.__name__, indirect=True)
+
+
+@pytest.fixture
 def common_check(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return request.param
