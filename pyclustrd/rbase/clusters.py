@@ -16,22 +16,19 @@ BLOCK = 64  # points whose distances are computed together
 def block_distances(
     axes: Floats, first: int, count: int, centres: Floats, cluster: int, distances: Floats
 ) -> None:
-    """Squared distances from `count` points, from `first` on, to one centre, into `distances[cluster]`."""
-    if first < 0 or cluster < 0:  # never: it tells the compiler that no index wraps round
+    """Squared distances from `count` points, from `first` on, to one centre, summed in R's order."""
+    if first < 0:  # never: it tells the compiler that no index wraps round
         return
-    n_axes = len(axes)
-    for point in range(count):
-        distances[cluster, point] = 0.0
-    for axis in range(0, n_axes - 1, 2):
-        centre, next_centre = centres[cluster, axis], centres[cluster, axis + 1]
+    for pair in range((len(axes) + 1) // 2):
+        # Two axes a pass; past the last one, it comes again with no weight.
+        axis, paired = 2 * pair, 2 * pair + 1 < len(axes)
+        other, weight = axis + paired, 1.0 * paired
+        centre, other_centre = centres[cluster, axis], centres[cluster, other]
         for point in range(count):
-            gap, next_gap = axes[axis, first + point] - centre, axes[axis + 1, first + point] - next_centre
-            distances[cluster, point] = distances[cluster, point] + gap * gap + next_gap * next_gap
-    if n_axes % 2:
-        centre = centres[cluster, n_axes - 1]
-        for point in range(count):
-            gap = axes[n_axes - 1, first + point] - centre
-            distances[cluster, point] += gap * gap
+            gap, other_gap = axes[axis, first + point] - centre, axes[other, first + point] - other_centre
+            distances[point] = (
+                (distances[point] if pair else 0.0) + gap * gap + weight * other_gap * other_gap
+            )
 
 
 @step
@@ -59,10 +56,10 @@ def two_nearest(axes: Floats, centres: Floats, labels: Ints, seconds: Ints, dist
         for point in range(count):
             distances[best, point] = distances[runner_up, point] = np.inf
         for cluster in range(n_clusters):
-            block_distances(axes, first, count, centres, cluster, distances)
+            block_distances(axes, first, count, centres, cluster, distances[0])
             for point in range(count):
                 distance, least, next_least = (
-                    distances[cluster, point],
+                    distances[0, point],
                     distances[best, point],
                     distances[runner_up, point],
                 )
@@ -105,7 +102,7 @@ def within_ss(axes: Floats, labels: Ints, centres: Floats) -> float:
 
 
 def distance_space(n_clusters: int) -> Floats:
-    return np.empty((n_clusters + 2, BLOCK))
+    return np.empty((n_clusters + 3, BLOCK))
 
 
 def as_axes(points: Floats) -> Floats:

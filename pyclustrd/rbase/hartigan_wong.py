@@ -2,8 +2,8 @@
 
 A point moves from a cluster of a rows to one of b rows when b / (b + 1) times its squared distance to the new
 centre is less than a / (a - 1) times that to its own. Two things here are faster than the published
-algorithm and change no transfer: distances are computed for blocks of points, and the quick stage passes
-over points that the centres cannot yet have drifted far enough to affect.
+algorithm and change no transfer: distances are computed for blocks of points, and both stages pass over
+points that the centres cannot yet have drifted far enough to affect.
 """
 
 import math
@@ -13,7 +13,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, index, step
+from pyclustrd.core.jit import any_int, index, step, vectorised
 from pyclustrd.rbase.clusters import (
     BLOCK,
     as_axes,
@@ -28,6 +28,7 @@ from pyclustrd.rbase.clusters import (
 CONVERGED, EMPTY_CLUSTER, TOO_MANY_ITERATIONS, TOO_MANY_CLUSTERS, TOO_MANY_QUICK_STEPS = range(5)
 _QUICK_PASSES = 50  # R's cap on the quick stage, in passes over the points
 _SCREEN_FROM = 24  # below this cluster size, one transfer moves a centre too far for screening to pay
+_WIDEST_RATIO = 1.09  # just over the quick stage's `ratio` for clusters of that size
 
 
 class Workspace(NamedTuple):
@@ -37,13 +38,15 @@ class Workspace(NamedTuple):
     safe_until: Floats  # each point stays put until the centres' drift passes this
     counts: Ints  # per cluster, in the rows named below
     weights: Floats  # likewise
-    anchors: Floats  # the centres as they stood when the present pass began
+    anchors: Floats  # the centres as they stood when the present block or lap began
     distances: Floats
+    listed: Ints  # the points of a block that may move
     stop: Ints  # see `parallel.stop_flag`
 
 
 SIZE, _LIVE_UNTIL, _CHANGED_UNTIL = range(3)  # rows of `counts`
 _JOIN, _LEAVE = range(2)  # rows of `weights`: b / (b + 1) and a / (a - 1)
+_OWN, _SECOND, _THIRD, _EACH = range(4)  # rows of `distances` after `_screen`: three roots, then the squares
 
 
 def workspace(n_points: int, n_clusters: int, n_axes: int) -> Workspace:
@@ -54,6 +57,7 @@ def workspace(n_points: int, n_clusters: int, n_axes: int) -> Workspace:
         np.empty((2, n_clusters)),
         np.empty((n_clusters, n_axes)),
         distance_space(n_clusters),
+        np.empty(BLOCK, np.int64),
         parallel.stop_flag(),
     )
 
@@ -78,59 +82,118 @@ def _transfer(
 
 
 @step
-def _optimal_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace, calm: int) -> int:
-    """Offer each point every cluster. `calm` counts the points seen since the last transfer."""
-    seconds, _, counts, weights, _, distances, _ = space
-    n_clusters, n_points = len(centres), len(labels)
-    for cluster in range(n_clusters):
-        counts[_CHANGED_UNTIL, cluster] = 0
-    for first in range(0, n_points, BLOCK):
-        count = BLOCK if first + BLOCK < n_points else n_points - first
-        for cluster in range(n_clusters):
-            block_distances(axes, first, count, centres, cluster, distances)
-        for slot in range(count):
-            point = first + slot
-            own, second = labels[index(point)], seconds[index(point)]
-            gain = distances[index(own), slot] * weights[_LEAVE, index(own)]
-            cost, target = distances[index(second), slot] * weights[_JOIN, index(second)], second
-            # For most points no third cluster comes near the second; this finds them without a branch.
-            n_close, near_cost = 0, cost * (1 + 1e-15)
-            for cluster in range(n_clusters):
-                n_close += (distances[cluster, slot] * weights[_JOIN, cluster] <= near_cost) & (
-                    cluster != own
-                )
-            calm += 1
-            if (n_close > 1 or cost < gain) and counts[SIZE, own] > 1:
-                own_live = point + 1 < counts[_LIVE_UNTIL, own]
-                for cluster in range(n_clusters if n_close > 1 else 0):
-                    distance, weight = distances[cluster, slot], weights[_JOIN, cluster]
-                    live = own_live or point + 1 < counts[_LIVE_UNTIL, cluster]
-                    if distance < cost / weight and live and cluster != own and cluster != second:
-                        cost, target = distance * weight, cluster
-                seconds[point] = target
-                if cost < gain:
-                    calm = 0
-                    labels[point], seconds[point] = target, own
-                    _transfer(axes, centres, counts, weights, point, own, target)
-                    for cluster in (own, target):
-                        counts[_LIVE_UNTIL, cluster] = n_points + point + 1
-                        counts[_CHANGED_UNTIL, cluster] = point + 1
-                        block_distances(axes, first, count, centres, cluster, distances)
-            if calm == n_points:
-                return calm
-    for cluster in range(n_clusters):
-        counts[_LIVE_UNTIL, cluster] -= n_points
-    return calm
+def _anchor(centres: Floats, anchors: Floats) -> None:
+    for cluster in range(len(centres)):
+        for axis in range(centres.shape[1]):
+            anchors[cluster, axis] = centres[cluster, axis]
 
 
 @step
-def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace) -> int:
+def _drift(centres: Floats, anchors: Floats, source: int, target: int, drift: float) -> float:
+    """The farthest that any centre has been from its anchor, now that these two have moved."""
+    left = joined = 0.0
+    for axis in range(centres.shape[1]):
+        gap = centres[index(source), axis] - anchors[index(source), axis]
+        other_gap = centres[index(target), axis] - anchors[index(target), axis]
+        left, joined = left + gap * gap, joined + other_gap * other_gap
+    moved = math.sqrt(left if left > joined else joined)
+    return moved if moved > drift else drift
+
+
+@vectorised
+def _screen(axes: Floats, first: int, count: int, centres: Floats, labels: Ints, space: Workspace) -> None:
+    """For a block of points, the roots of the weighted distances to the own, second and next best centres."""
+    if first < 0:  # never: see block_distances
+        return
+    seconds, weights, distances = space.seconds, space.weights, space.distances
+    for slot in range(count):
+        distances[_THIRD, slot] = np.inf
+    for cluster in range(len(centres)):
+        block_distances(axes, first, count, centres, cluster, distances[_EACH + cluster])
+        join, leave = weights[_JOIN, cluster], weights[_LEAVE, cluster]
+        for slot in range(count):
+            own, second, third = distances[_OWN, slot], distances[_SECOND, slot], distances[_THIRD, slot]
+            is_own, is_second = labels[first + slot] == cluster, seconds[first + slot] == cluster
+            distance = distances[_EACH + cluster, slot]
+            gain, cost = distance * leave, distance * join
+            distances[_OWN, slot] = gain if is_own else own
+            distances[_SECOND, slot] = cost if is_second else second
+            distances[_THIRD, slot] = third if is_own | is_second | (cost >= third) else cost
+    for row in range(_EACH):
+        for slot in range(count):
+            distances[row, slot] = math.sqrt(distances[row, slot])
+
+
+@step
+def _optimal_stage(
+    axes: Floats, centres: Floats, labels: Ints, space: Workspace, calm: int
+) -> tuple[int, float]:
+    """Offer each point every cluster. Returns `calm`, the points seen since the last transfer, and the drift.
+
+    Nothing happens to a point while its own, second and next best centres keep their order. Since `_screen`,
+    no centre has moved by more than `drift`, and the roots of two weights have parted by at most `stretch`.
+    """
+    seconds, safe_until, counts, weights, anchors, distances, _, _ = space
+    n_clusters, n_points = len(centres), len(labels)
+    for cluster in range(n_clusters):
+        counts[_CHANGED_UNTIL, cluster] = 0
+    earlier_drift = 0.0
+    for first in range(0, n_points, BLOCK):
+        count = BLOCK if first + BLOCK < n_points else n_points - first
+        _screen(axes, first, count, centres, labels, space)
+        _anchor(centres, anchors)
+        drift, stretch = 0.0, 1 + 1e-9
+        for slot in range(count):
+            if calm == n_points:
+                return calm, 0.0
+            calm += 1
+            point, near, far = index(first + slot), distances[_OWN, slot], distances[_SECOND, slot]
+            slack = (stretch - 1) * far + 3 * stretch * drift  # 3 is over twice the root of any weight
+            second_holds = distances[_THIRD, slot] - far > slack
+            if second_holds & (far - near > slack):
+                safe_until[point] = earlier_drift + (far - _WIDEST_RATIO * near) * (1 / (1 + _WIDEST_RATIO))
+                continue
+            safe_until[point] = 0.0
+            own, second, now = labels[point], seconds[point], first + slot + 1
+            if counts[SIZE, index(own)] == 1:
+                continue
+            gain = squared_distance(axes, point, centres, own) * weights[_LEAVE, index(own)]
+            cost = squared_distance(axes, point, centres, second) * weights[_JOIN, index(second)]
+            target = second
+            for cluster in range(0 if second_holds else n_clusters):
+                distance, weight = distances[_EACH + cluster, slot], weights[_JOIN, cluster]
+                if counts[_CHANGED_UNTIL, cluster] > first:
+                    distance = squared_distance(axes, point, centres, cluster)
+                if (distance * weight > cost * (1 + 1e-15)) | (cluster == own) | (cluster == second):
+                    continue  # the product spares most clusters R's division
+                live = now < counts[_LIVE_UNTIL, own] or now < counts[_LIVE_UNTIL, cluster]
+                if live and distance < cost / weight:
+                    cost, target = distance * weight, cluster
+            seconds[point] = target
+            if cost < gain:
+                calm = 0
+                labels[point], seconds[point] = target, own
+                _transfer(axes, centres, counts, weights, point, own, target)
+                counts[_LIVE_UNTIL, own] = counts[_LIVE_UNTIL, target] = n_points + now
+                counts[_CHANGED_UNTIL, own] = counts[_CHANGED_UNTIL, target] = now
+                drift = _drift(centres, anchors, own, target, drift)
+                left, joined = counts[SIZE, own] + 1, counts[SIZE, target]
+                smaller = left if left < joined else joined
+                stretch *= 1 + 1 / (smaller * (smaller - 2.0)) if smaller > 2 else np.inf
+        earlier_drift += drift
+    for cluster in range(n_clusters):
+        counts[_LIVE_UNTIL, cluster] -= n_points
+    return calm, earlier_drift
+
+
+@step
+def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace, earlier_drift: float) -> int:
     """Offer a point its second cluster, lap after lap. Returns the last transfer's step, or -1 at the cap.
 
     While no cluster falls below `floor` rows, a transfer needs far < ratio * near for the point's two
     distances. So the point is safe until some centre has moved by (far - ratio * near) / (1 + ratio).
     """
-    seconds, safe_until, counts, weights, anchors, _, stop = space
+    seconds, safe_until, counts, weights, anchors, _, listed, stop = space
     n_clusters, n_points = len(centres), len(labels)
     floor = n_points
     for cluster in range(n_clusters):
@@ -139,51 +202,48 @@ def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace) 
     screening = 2 * floor >= _SCREEN_FROM
     ratio = math.sqrt((floor + 1.0) / (floor - 1.0)) if screening else 0.0
     share = (1 - 1e-9) / (1 + ratio)  # a little short, for rounding
-    for point in range(n_points):
-        safe_until[point] = 0.0
-    last_transfer, earlier_drift, drift = (
-        0,
-        0.0,
-        0.0,
-    )  # the most that a centre moved: before, and in, this pass
+    last_transfer, drift = 0, 0.0  # the most that a centre moved in this lap; `earlier_drift` is before it
     for lap in range(_QUICK_PASSES):
         earlier_drift, drift = earlier_drift + drift, 0.0
-        for cluster in range(n_clusters):
-            for axis in range(len(axes)):
-                anchors[cluster, axis] = centres[cluster, axis]
+        _anchor(centres, anchors)
         before = lap * n_points + 1  # steps count from 1
-        end = n_points - 1 if lap == _QUICK_PASSES - 1 else n_points
-        reach = earlier_drift if screening else np.inf
-        for point in range(end):
-            if safe_until[point] > reach:
-                continue
-            now = before + point
-            if now > last_transfer + n_points:
-                return last_transfer
-            own, target = labels[point], seconds[point]
-            if counts[SIZE, index(own)] == 1:
-                continue
-            near = squared_distance(axes, point, centres, own)
-            far = squared_distance(axes, point, centres, target)
-            if far >= near * weights[_LEAVE, index(own)] / weights[_JOIN, index(target)]:
-                if screening:
-                    margin = (math.sqrt(far) - ratio * math.sqrt(near)) * share
-                    safe_until[point] = earlier_drift - drift + margin
-            elif now < counts[_CHANGED_UNTIL, own] or now < counts[_CHANGED_UNTIL, target]:
-                last_transfer = now
-                labels[point], seconds[point] = target, own
-                _transfer(axes, centres, counts, weights, point, own, target)
-                screening = screening and counts[SIZE, own] >= floor
-                for cluster in (own, target):
-                    counts[_LIVE_UNTIL, cluster] = n_points + 1
-                    counts[_CHANGED_UNTIL, cluster] = now + n_points
-                    moved = 0.0
-                    for axis in range(len(axes) if screening else 0):
-                        gap = centres[cluster, axis] - anchors[cluster, axis]
-                        moved += gap * gap
-                    if moved > drift * drift:
-                        drift = math.sqrt(moved)
-                reach = earlier_drift + drift if screening else np.inf
+        first, end = 0, n_points - 1 if lap == _QUICK_PASSES - 1 else n_points
+        while first < end:
+            # Listing a block's unsafe points first spares a test for each point that is hard to predict.
+            reach = earlier_drift + drift if screening else np.inf
+            block_end, n_listed = first + BLOCK if first + BLOCK < end else end, 0
+            for point in range(first, block_end):
+                listed[index(n_listed)] = point
+                n_listed += safe_until[index(point)] <= reach
+            first = block_end
+            for slot in range(n_listed):
+                point = listed[slot]
+                now, own, target = before + point, labels[index(point)], seconds[index(point)]
+                if now > last_transfer + n_points:
+                    return last_transfer
+                near = far = 0.0
+                for axis in range(len(axes)):
+                    gap = axes[axis, index(point)] - centres[index(own), axis]
+                    far_gap = axes[axis, index(point)] - centres[index(target), axis]
+                    near, far = near + gap * gap, far + far_gap * far_gap
+                if far >= near * weights[_LEAVE, index(own)] / weights[_JOIN, index(target)]:
+                    if screening:
+                        margin = (math.sqrt(far) - ratio * math.sqrt(near)) * share
+                        safe_until[index(point)] = earlier_drift - drift + margin
+                elif counts[SIZE, own] > 1 and (
+                    now < counts[_CHANGED_UNTIL, own] or now < counts[_CHANGED_UNTIL, target]
+                ):
+                    last_transfer = now
+                    labels[point], seconds[point] = target, own
+                    _transfer(axes, centres, counts, weights, index(point), own, target)
+                    counts[_LIVE_UNTIL, own] = counts[_LIVE_UNTIL, target] = n_points + 1
+                    counts[_CHANGED_UNTIL, own] = counts[_CHANGED_UNTIL, target] = now + n_points
+                    if screening:
+                        screening = counts[SIZE, own] >= floor
+                        drift = _drift(centres, anchors, own, target, drift)
+                        if earlier_drift + drift > reach or not screening:  # the list is out of date
+                            first = point + 1
+                            break
         if before + end > last_transfer + n_points or stop[0]:
             return last_transfer
     return -1
@@ -206,10 +266,10 @@ def transfer_points(
         counts[_LIVE_UNTIL, cluster] = n_points + 1
     calm = any_int(0)
     for iteration in range(1, max_iter + 1):
-        calm = _optimal_stage(axes, centres, labels, space, calm)
+        calm, drift = _optimal_stage(axes, centres, labels, space, calm)
         if calm == n_points or space.stop[0]:
             return iteration, CONVERGED
-        last_transfer = _quick_stage(axes, centres, labels, space)
+        last_transfer = _quick_stage(axes, centres, labels, space, drift)
         if last_transfer < 0:
             return iteration, TOO_MANY_QUICK_STEPS
         if n_clusters == 2:  # the second cluster is the only other one

@@ -138,6 +138,19 @@ def _power_method(parts: Components, group: int, variable: int, sign: float, slo
 
 
 @step
+def _ceiling(grams: Floats, group: int, means: Floats, variable: int) -> float:
+    """A bound on the share of F of `group` with `variable` added: no eigenvalue is above C's norm."""
+    total = 0.0
+    for a in range(means.shape[1]):
+        row = 0.0
+        for b in range(means.shape[1]):
+            entry = grams[group, a, b] + means[variable, a] * means[variable, b]
+            row += entry * entry
+        total += row
+    return math.sqrt(total)
+
+
+@step
 def _adopt(parts: Components, group: int, slot: int, value: float) -> None:
     parts.values[group], parts.refitted[group] = value, 1
     for a in range(parts.means.shape[1]):
@@ -188,11 +201,14 @@ def move_variables(parts: Components, record: float, exact: bool) -> float:
                     continue
                 if without < 0:
                     without = _power_method(parts, home, variable, leave, source, exact)
-                if (
-                    without + dot(parts.means, variable, parts.means, variable) < values[home] * (1 - 1e-9)
-                    and exact
-                ):
+                loss = values[home] - without
+                if exact and loss > dot(parts.means, variable, parts.means, variable) + 1e-9 * values[home]:
                     break  # no group can gain more than the variable's own sum of squares
+                most = _ceiling(parts.grams, group, parts.means, variable) - values[group] - loss
+                for other in range(len(values)):
+                    most += values[other]
+                if most < record * (1 - 1e-9):
+                    continue
                 with_it = _power_method(parts, group, variable, join, target, exact)
             for other in range(len(values)):
                 moved = (other == home) != (other == group)

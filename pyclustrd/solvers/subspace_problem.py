@@ -104,7 +104,8 @@ def build_problem(
         basis = span_of(matrix, products)
         _check_span(matrix, basis, n_clusters, n_axes, alpha, column_name)
     elif wide and n_rows >= n_axes:
-        basis = np.linalg.qr(matrix.dense(slice(None)).T)[0]
+        basis, turned = np.linalg.qr(matrix.dense(slice(None)).T)
+        return Problem(matrix, n_clusters, n_axes, build_model(as_matrix(turned.T), n_clusters, alpha), basis)
     # Random loadings reach out of the span, and so give factorial k-means a start that no step can match.
     flattering = alpha == 0 and basis is not None
     if basis is not None and (wide or matrix.categories is None):

@@ -1,0 +1,65 @@
+"""Clustering and disjoint PCA as Vichi & Saporta (2009) state it, with R's power method."""
+
+import numpy as np
+import pytest
+
+from pyclustrd.solvers.disjoint import climb_from, new_state
+from pyclustrd.solvers.matrix import as_matrix
+
+
+def component(means, members):
+    """The first principal axis of a group's weighted cluster means, as loadings on all variables."""
+    products, vector = means.T @ means * np.outer(members, members), 1.0 * members
+    for step in range(99 if members.any() else 0):
+        previous, vector = vector, products @ vector / np.linalg.norm(products @ vector)
+        if step > 0 and np.linalg.norm(vector - previous) <= 1e-6:
+            break
+    return vector
+
+
+def naive(x, labels, groups, tolerance, max_iter):
+    """Maximise F = |U Xbar A|^2, where Xbar holds the cluster means, and A one loading for each variable."""
+    clusters, components = range(labels.max() + 1), range(groups.max() + 1)
+
+    def means():
+        return np.array([x[labels == cluster].mean(axis=0) for cluster in clusters])
+
+    def f(loadings):
+        return ((means()[labels] @ loadings) ** 2).sum()
+
+    loadings = np.column_stack([component(means()[labels], groups == group) for group in components])
+    reached = record = f(loadings)
+    step, previous = 0, -np.inf
+    while step < max_iter and reached - previous > tolerance:
+        labels = (((x[:, None] - means()) @ loadings) ** 2).sum(axis=2).argmin(axis=1)
+        for variable in range(len(groups)):
+            for group in components:
+                moved, trial = groups.copy(), loadings.copy()
+                moved[variable] = group
+                for changed in (group, groups[variable]) if group != groups[variable] else ():
+                    trial[:, changed] = component(means()[labels], moved == changed)
+                if f(trial) > record:
+                    groups, loadings, record = moved, trial, f(trial)
+        step, previous, reached = step + 1, reached, f(loadings)
+    return labels, groups, loadings, reached, step
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_same_descent(seed):
+    random = np.random.default_rng(seed)
+    n_rows, n_variables, n_clusters, n_axes = random.integers([60, 5, 3, 2], [150, 10, 6, 4])
+    x = random.normal(size=(n_rows, 3)) @ random.normal(size=(3, n_variables))
+    x += random.normal(size=x.shape)
+    x = (x - x.mean(axis=0)) / x.std(axis=0)
+    # Slices of a variable leave no cluster empty. R's way of refilling one is held to R itself.
+    labels = x[:, 0].argsort().argsort() * n_clusters // n_rows
+    groups, max_iter = random.permutation(n_variables) % n_axes, int(random.choice([1, 3, 100]))
+
+    state = new_state(as_matrix(x), n_clusters, n_axes, exact=False)
+    value, steps = climb_from(as_matrix(x), state, labels, groups, 1e-5, max_iter)
+
+    labels, groups, loadings, wanted, wanted_steps = naive(x, labels, groups, 1e-5, max_iter)
+    np.testing.assert_array_equal(state.partition.labels, labels)
+    np.testing.assert_array_equal(state.parts.groups, groups)
+    np.testing.assert_allclose(state.loadings.T, loadings, atol=1e-9)
+    assert (value, steps) == (pytest.approx(wanted, rel=1e-11), wanted_steps)
