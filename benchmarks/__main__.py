@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from benchmarks import optima, same_call
 from benchmarks.same_call import Row
 from pyclustrd.core.files import atomic
-from pyclustrd.parity.session import shared_session
+from pyclustrd.parity.r.session import shared_session
 from pyclustrd.plots.palette import COLOURS
 
 DOCS = Path(__file__).parent.parent / "docs"

@@ -14,7 +14,7 @@ import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.resources import R_SCRIPTS
-from pyclustrd.parity import scoring
+from pyclustrd.parity.ported import scoring
 
 R_LIMIT = 300  # seconds
 ALPHAS = {"RKM": 0.5, "FKM": 0.0}

@@ -3,7 +3,7 @@ import pytest
 
 from pyclustrd import datasets
 from pyclustrd.parity import Verdict
-from pyclustrd.parity.checks import ROUNDING
+from pyclustrd.parity.engine.checks import ROUNDING
 
 
 @pytest.fixture(params=["economies", "simulated", "as-printed"])
@@ -23,7 +23,7 @@ def assert_identical():
             if outcome.verdict is Verdict.SAME and outcome.case.function_name == "cluspca":
                 assert_only_equal_clusters_are_renumbered(outcome)
             else:
-                assert outcome.verdict in (Verdict.IDENTICAL, Verdict.TIE), outcome.explain()
+                assert outcome.verdict is Verdict.IDENTICAL, outcome.explain()
 
     return check
 

@@ -43,7 +43,7 @@ def test_fkm_finds_planted_clusters_where_r_stops_finding_them(parity, planted, 
         in_r = adjusted_rand_score(CLASSES[:rows], outcome.theirs.value["cluster"])
         if rows < 700:
             assert in_r == 1
-            assert outcome.comparison.passed
+            assert outcome.verdict.agreed
         else:
             assert in_r < 0.75
             assert outcome.verdict is Verdict.KNOWN

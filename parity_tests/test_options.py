@@ -59,7 +59,7 @@ def test_ndim_left_out(parity, assert_identical, economies):
 
 def test_rkm_with_an_arbitrary_axis(parity, economies):
     outcome = parity.check(cluspca, economies, 3, 3, nstart=30, seed=8)
-    assert outcome.verdict in (Verdict.IDENTICAL, Verdict.SAME)
+    assert outcome.verdict is Verdict.IDENTICAL
     assert len(outcome.comparison.angles) == 2
 
 
@@ -108,6 +108,7 @@ def test_cdpca_with_more_variables_in_a_component_than_rows(parity, economies):
     """R's power method then starts from rounding noise, so its loadings hold only to its own 1e-6."""
     wide = economies.T.iloc[:8, :30]
     outcome = parity.check(CDpca, wide, P=3, Q=2, r=1, seed=13)
+    assert outcome.verdict is Verdict.SAME
     assert (outcome.comparison.rand, outcome.comparison.variable_rand) == (1, 1)
     assert np.asarray(outcome.ours.V).sum(axis=0).max() > len(wide)
 
@@ -115,4 +116,4 @@ def test_cdpca_with_more_variables_in_a_component_than_rows(parity, economies):
 def test_cdpca_with_two_clusters(parity, economies):
     """With two clusters F does not depend on the partition of the variables, so all their moves tie."""
     outcome = parity.check(CDpca, economies, P=2, Q=2, r=1, seed=14)
-    assert outcome.verdict in (Verdict.IDENTICAL, Verdict.TIE, Verdict.KNOWN)
+    assert outcome.verdict is Verdict.TIE

@@ -5,8 +5,8 @@ import pytest
 
 from pyclustrd import RRandom
 from pyclustrd.parity import Case, Comparison, Verdict
-from pyclustrd.parity.cases import Function
-from pyclustrd.parity.checks import close, equal
+from pyclustrd.parity.engine.checks import close, equal
+from pyclustrd.parity.engine.declaration import Function
 from pyclustrd.rbase.random import as_stream
 
 

@@ -1,6 +1,5 @@
 """Each entry: R's fault, the harness naming it, and the port's answer against something independent."""
 
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -12,27 +11,27 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
 
-from pyclustrd import CDpca, cluspca, datasets
+from pyclustrd import CDpca, cluspca
 from pyclustrd.parity import Case, Verdict, assert_parity
-from pyclustrd.parity.judging import judge
-from pyclustrd.parity.register import ENTRIES
-from pyclustrd.parity.register.page import differences_page
+from pyclustrd.parity.engine.judging import judge
+from pyclustrd.parity.report.register import differences_page, entries
+
+from .examples import BRIEF, ECO, RAW_FKM, SMALL, TALL, call
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
-ECO = datasets.economies()
+ENTRIES = entries()
 SCALED = ((ECO - ECO.mean()) / ECO.std()).to_numpy()
-RAW_FKM = {"method": "FKM", "center": False, "scale": False}
 
 
 @pytest.fixture
 def known(parity):
-    """Checks a call, requires the named verdict (also from R's result alone), and gives the port's fit."""
+    """Checks a call, requires the named verdict, and gives the port's fit."""
 
     def check(name, function, data, seed=1, **arguments):
         outcome = parity.check(Case(name, function, data, arguments, seed))
-        for each in (outcome, judge(outcome.case, outcome.theirs, live=False)):
-            assert (each.verdict, each.difference) == (Verdict.KNOWN, name), each.explain()
+        assert outcome.verdict is Verdict.KNOWN, outcome.explain()
+        assert name in [entry.name for entry in outcome.differences], outcome.explain()
         return outcome.ours
 
     return check
@@ -212,6 +211,12 @@ def test_a_cluster_for_each_row(known):
     assert_best_for_its_groups(fit, ECO[:6], rel=1e-9)
 
 
+def test_the_summary_gives_true_shares_where_dorder_mixes_divisors():
+    fit = CDpca(ECO, P=3, Q=12, r=1, seed=1)
+    assert fit.dorder.sum() == pytest.approx(101.28)
+    assert ", ".join(["8.33%"] * 12) in repr(fit.summary())
+
+
 def test_text_class(known):
     classes = list("abcdefg") * 11
     fit = known("text-class", "CDpca", ECO, class_=classes, P=3, Q=2, r=1)
@@ -229,33 +234,28 @@ def test_spectral_start_fails(known):
     assert_best_for_its_groups(fit, data, rel=0.01)
 
 
-def with_port(case, change):
-    """The case, with a port that alters its arguments."""
-    port = {"cluspca": cluspca, "CDpca": CDpca}[case.function_name]
-    faulty = replace(case.definition, port=lambda data, **arguments: change(port, data, arguments))
-    return replace(case, function=faulty)
-
-
-def test_a_fault_of_r_does_not_excuse_another_path_of_the_port(live_r):
-    case = Case("shifted", "cluspca", ECO + 1000, {"nclus": 5, "ndim": 2, "nstart": 1, **RAW_FKM}, 1)
-    theirs = case.run_r()
-    assert judge(case, theirs, live=True).difference == "asymmetric-eigenproblem"
-    reseeded = with_port(case, lambda port, data, arguments: port(data, **{**arguments, "seed": 2}))
-    assert not judge(reseeded, theirs, live=True).passed
-
-
-def test_a_fault_of_r_does_not_excuse_an_unsound_fit(parity):
-    outcome = parity.check(CDpca, ECO, P=3, Q=1, r=1, seed=1)
-    assert outcome.difference == "one-component"
-    unscaled = with_port(
-        outcome.case, lambda port, data, arguments: port(data.assign(rent=data.rent**2), **arguments)
-    )
-    assert judge(unscaled, outcome.theirs).verdict is Verdict.MISMATCH
-
-
 def test_meeting_an_entrys_conditions_is_not_enough(parity, planted):
     """Here R runs its code for 700 rows with alpha below 0.5, and happens to pick the right eigenvalues."""
-    outcome = parity.check(cluspca, planted, 3, 1, alpha=0.49, nstart=1, seed=1)
-    assert outcome.verdict is Verdict.IDENTICAL
-    other = with_port(outcome.case, lambda port, data, arguments: port(data, **{**arguments, "nclus": 4}))
-    assert not judge(other, outcome.theirs, live=False).passed
+    assert parity.check(cluspca, planted, 3, 1, alpha=0.49, nstart=1, seed=1).verdict is Verdict.IDENTICAL
+
+
+INHERITED = {
+    "eigenvalues-by-magnitude": (TALL, {"method": "FKM"}),
+    "letter-case": (SMALL, {"method": "Fkm"}),
+    "criterion-cap": (SMALL * 1e5, {"scale": False}),
+    "null-space": (SMALL[:7], {"method": "FKM"}),
+    "out-of-range": (SMALL, {"alpha": 2}),
+}
+OUTER = {
+    "tuneclus": {"nclusrange": 3, "ndimrange": 2, "nstart": 1},
+    "global_bootclus": {"nclusrange": 3, "ndim": 2, **BRIEF, "nboot": 1},
+    "local_bootclus": {"nclus": 3, "ndim": 2, **BRIEF, "nboot": 1},
+}
+
+
+@pytest.mark.parametrize("entry", INHERITED)
+@pytest.mark.parametrize("function", OUTER)
+def test_a_difference_of_cluspca_is_inherited(parity, function, entry):
+    data, arguments = INHERITED[entry]
+    outcome = parity.check(call(function, data, **OUTER[function], **arguments))
+    assert entry in [each.name for each in outcome.differences], outcome.explain()

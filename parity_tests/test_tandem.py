@@ -5,7 +5,7 @@ import pytest
 
 from pyclustrd import RRandom, datasets, kmeans, prcomp
 from pyclustrd.methods.tandem.function import tandem
-from pyclustrd.parity import Case
+from pyclustrd.parity import Case, Verdict
 from pyclustrd.solvers.hierarchy import LINKAGES
 
 ECONOMIES = datasets.economies()
@@ -13,7 +13,7 @@ ECONOMIES = datasets.economies()
 
 def assert_exact(*outcomes):
     for outcome in outcomes:
-        assert outcome.comparison.identical, outcome.explain()
+        assert outcome.verdict is Verdict.IDENTICAL, outcome.explain()
 
 
 @pytest.mark.parametrize(

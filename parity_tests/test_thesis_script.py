@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyclustrd.core.resources import R_SCRIPTS
-from pyclustrd.parity.session import r_environment
+from pyclustrd.parity.r.locate import r_environment
 from pyclustrd.thesis import published
 from pyclustrd.thesis.analyses import analyse
 

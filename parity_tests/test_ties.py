@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from pyclustrd import CDpca, cluspca, datasets
+from pyclustrd import CDpca, datasets
 from pyclustrd.parity import Case, Verdict
-from pyclustrd.parity.judging import judge
+from pyclustrd.parity.engine.judging import judge
 
 ECO = datasets.economies()
 
@@ -20,12 +20,6 @@ def test_with_two_clusters_rounding_groups_the_variables(parity):
         assert "rounding error" in outcome.reason
         assert outcome.comparison.advantage == pytest.approx(0, abs=1e-9)
         assert judge(outcome.case, outcome.theirs, live=False).verdict is Verdict.TIE
-
-
-def test_a_fit_from_another_start_is_no_tie(parity):
-    outcome = parity.check(cluspca, ECO, 7, 4, nstart=1, seed=1)
-    reseeded = replace(outcome.case.definition, port=lambda data, seed, **rest: cluspca(data, seed=3, **rest))
-    assert not judge(replace(outcome.case, function=reseeded), outcome.theirs, live=outcome.live).passed
 
 
 @pytest.mark.parametrize(("field", "change"), [("F", 1e-3), ("Enorm", 1e-3), ("iter", 1), ("loop", 1)])

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from pyclustrd import RRandom, datasets, global_bootclus, local_bootclus, tuneclus
-from pyclustrd.parity import Verdict, judging
+from pyclustrd.parity import Verdict
+from pyclustrd.parity.engine import judging
 
 ECONOMIES = datasets.economies()
 BOOTSTRAPS = pytest.mark.parametrize("bootstrap", [global_bootclus, local_bootclus])
@@ -16,11 +17,12 @@ PLANTED = 60 * np.eye(4)[np.arange(40) % 4] + np.arange(160).reshape(40, 4) ** 2
 
 
 def assert_agrees(outcome):
-    assert outcome.comparison.passed, outcome.explain()
+    assert outcome.verdict.agreed, outcome.explain()
 
 
 def assert_known(outcome, name):
-    assert (outcome.verdict, outcome.difference) == (Verdict.KNOWN, name), outcome.explain()
+    assert outcome.verdict is Verdict.KNOWN, outcome.explain()
+    assert name in [entry.name for entry in outcome.differences], outcome.explain()
 
 
 def rejudged(outcome, **wrong_fields):
@@ -89,7 +91,7 @@ def test_global_bootstrap_of_unscaled_rkm(parity, seed):
 def test_only_rounding_parts_the_two_where_a_refill_splits_equal_rows(parity, seed):
     """In one resample of each, an empty cluster takes one copy of a row, and so two centres coincide."""
     outcome = parity.check(global_bootclus, ECONOMIES, 6, scale=False, **BRIEF, seed=seed)
-    assert outcome.verdict in (Verdict.IDENTICAL, Verdict.TIE)
+    assert outcome.verdict is Verdict.TIE
     assert (np.abs(outcome.ours.rand.to_numpy() - outcome.theirs.value["rand"].to_numpy()) > 1e-9).sum() <= 1
 
 

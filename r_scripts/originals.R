@@ -46,3 +46,9 @@ call_seeded <- function(wrapper, arguments, seed) {
   if (length(seed) == 1 && "seed" %in% names(formals(wrapper))) arguments$seed <- seed
   do.call(wrapper, arguments)
 }
+
+# The unaltered function, run with these helpers in place of the functions of the same names that it calls.
+among <- function(original, ...) {
+  environment(original) <- list2env(list(...), parent = environment(original))
+  original
+}

@@ -1,4 +1,4 @@
-"""Strategies for calls of cluspca and CDpca. A table is drawn as a short recipe, which shrinks well."""
+"""Strategies for calls of the ported functions. A table is drawn as a short recipe, which shrinks well."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ import numpy as np
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
+from pyclustrd import RRandom
 from pyclustrd.parity import Case
 
 KINDS = ("planted", "structureless", "correlated", "badly scaled", "integer", "likert", "duplicated", "wide")
@@ -56,10 +57,12 @@ class Call:
     function: str
     table: Table
     arguments: dict
-    seed: int
+    seed: int | None
+    as_stream: bool = False
 
     def case(self):
-        return Case(self.table.kind, self.function, self.table.values(), self.arguments, self.seed)
+        seed = RRandom(self.seed) if self.as_stream else self.seed
+        return Case(self.table.kind, self.function, self.table.values(), self.arguments, seed)
 
 
 def mostly(usual, *others):
@@ -79,11 +82,8 @@ SEEDS = st.integers(-(2**31) + 1, 2**31 - 1)
 
 
 @st.composite
-def cluspca_calls(draw, rows=(10, 80)):
-    table, nclus = draw(tables(rows, 2)), draw(st.integers(2, 7))
-    arguments = {
-        "nclus": nclus,
-        "ndim": draw(st.integers(1, min(table.n_columns, nclus - 1))),
+def models(draw):
+    return {
         **draw(
             st.sampled_from(
                 [{"method": "RKM"}, {"method": "FKM"}] * 3 + [{"alpha": a} for a in (0.2, 0.45, 0.75, 1)]
@@ -92,6 +92,16 @@ def cluspca_calls(draw, rows=(10, 80)):
         "center": draw(mostly(True, False)),
         "scale": draw(mostly(True, False)),
         "nstart": draw(st.integers(1, 3)),
+    }
+
+
+@st.composite
+def cluspca_calls(draw, rows=(10, 80)):
+    table, nclus = draw(tables(rows, 2)), draw(st.integers(2, 7))
+    arguments = {
+        "nclus": nclus,
+        "ndim": draw(st.integers(1, min(table.n_columns, nclus - 1))),
+        **draw(models()),
     }
     if arguments["ndim"] > 1:
         arguments["rotation"] = draw(st.sampled_from(["none", "none", "varimax", "promax"]))
@@ -114,3 +124,63 @@ def cdpca_calls(draw, rows=(10, 80)):
     if draw(mostly(False, True)):
         arguments["class_"] = [1 + row % 3 for row in range(table.n_rows)]
     return Call("CDpca", table, arguments, draw(SEEDS))
+
+
+def distinct(low, high):
+    return st.lists(st.integers(low, high), min_size=1, max_size=2, unique=True)
+
+
+@st.composite
+def tuneclus_calls(draw, rows=(10, 80)):
+    table, clusters = draw(tables(rows, 2)), draw(distinct(2, 6))
+    arguments = {
+        "nclusrange": clusters,
+        "ndimrange": draw(distinct(1, min(table.n_columns, max(clusters) - 1))),
+        "criterion": draw(st.sampled_from(["asw", "ch", "crit"])),
+        "dst": draw(st.sampled_from(["full", "low"])),
+        "rotation": draw(mostly("none", "varimax", "promax")),
+        **draw(models()),
+    }
+    return Call("tuneclus", table, arguments, draw(SEEDS), draw(mostly(False, True)))
+
+
+@st.composite
+def bootstrap_calls(draw, function, rows):
+    table, clusters = draw(tables(rows, 2)), draw(distinct(2, 5))
+    arguments = {
+        **({"nclusrange": clusters} if function == "global_bootclus" else {"nclus": clusters[0]}),
+        "ndim": draw(st.none() | st.integers(1, min(table.n_columns, min(clusters) - 1))),
+        "nboot": draw(st.integers(1, 2)),
+        **draw(models()),
+    }
+    return Call(function, table, arguments, draw(SEEDS), draw(mostly(False, True)))
+
+
+def global_calls(rows):
+    return bootstrap_calls("global_bootclus", rows)
+
+
+def local_calls(rows):
+    return bootstrap_calls("local_bootclus", rows)
+
+
+@st.composite
+def kmeans_calls(draw, rows):
+    arguments = {
+        "centers": draw(st.integers(1, 10)),
+        "iter_max": draw(mostly(10, 1, 100)),
+        "nstart": draw(st.integers(1, 4)),
+        "algorithm": draw(mostly("Hartigan-Wong", "Lloyd", "MacQueen")),
+    }
+    return Call("kmeans", draw(tables(rows, 1)), arguments, draw(SEEDS), draw(mostly(False, True)))
+
+
+@st.composite
+def prcomp_calls(draw, rows):
+    arguments = {
+        **{name: draw(st.booleans()) for name in ("center", "scale")},
+        "retx": draw(mostly(True, False)),
+        "tol": draw(mostly(None, 0.01, 0.5)),
+        "rank": draw(mostly(None, 1, 3, 30)),
+    }
+    return Call("prcomp", draw(tables(rows, 1)), arguments, None)

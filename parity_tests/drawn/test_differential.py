@@ -7,32 +7,57 @@ import pytest
 from hypothesis import given
 
 from pyclustrd.parity import Mode, Verdict, check
-from pyclustrd.parity.plugin import LIVE
+from pyclustrd.parity.plugin import ledger
 
-from .calls import cdpca_calls, cluspca_calls, drawing
+from . import calls
 
-# A call costs R about 50 times as much at 700 rows, where clustrd changes its code, as at 40.
-BANDS = [((10, 80), 100, 2800), ((81, 699), 4, 70), ((700, 900), 4, 40)]
+SHORT, MIDDLING, TALL = (10, 80), (81, 699), (700, 900)
+# The rows, and the calls drawn in CI and in the long run. A fit costs R about 50 times as much at 700 rows,
+# where clustrd changes its code, as at 40.
+DRAWS = [
+    *(
+        (fit, *band)
+        for fit in (calls.cluspca_calls, calls.cdpca_calls)
+        for band in [(SHORT, 100, 2800), (MIDDLING, 4, 70), (TALL, 4, 40)]
+    ),
+    *(
+        (outer, *band)
+        for outer in (calls.tuneclus_calls, calls.global_calls, calls.local_calls)
+        for band in [(SHORT, 10, 200), (TALL, 1, 4)]
+    ),
+    (calls.kmeans_calls, SHORT, 40, 1000),
+    (calls.kmeans_calls, TALL, 4, 100),
+    (calls.prcomp_calls, SHORT, 40, 1000),
+]
+# The only grounds for a refusal that a drawn call can give.
+GROUNDS = ("an axis that scores zero", "distinct rows", "the columns span only")
 
 
-@pytest.mark.parametrize(("rows", "quick", "long"), BANDS, ids=["short", "middling", "tall"])
-@pytest.mark.parametrize("calls", [cluspca_calls, cdpca_calls])
-def test_no_drawn_call_ends_in_an_unexplained_difference(calls, rows, quick, long, live_r, request):
-    verdicts = {}
+@pytest.mark.parametrize(
+    ("draws", "rows", "quick", "long"), DRAWS, ids=[f"{d.__name__}-{r[0]}" for d, r, *_ in DRAWS]
+)
+def test_no_drawn_call_ends_in_an_unexplained_difference(draws, rows, quick, long, live_r, request, tmp_path):
+    outcomes = {}
 
-    @drawing(quick, long)
-    @given(calls(rows))
+    @calls.drawing(quick, long)
+    @given(draws(rows))
     def run(call):
-        outcome = check(call.case(), mode=Mode.LIVE)
-        if outcome.verdict is Verdict.REFUSED:  # the only grounds that a drawn call can give
-            assert "an axis that scores zero" in outcome.our_error or "distinct rows" in outcome.our_error
+        case = call.case()
+        live, recorded = (
+            check(case, tmp_path / "call.json", mode=mode) for mode in (Mode.RECORD, Mode.RECORDED)
+        )
+        if live.verdict is Verdict.REFUSED:
+            assert any(words in live.our_error for words in GROUNDS), live.explain()
         else:
-            assert outcome.passed, outcome.explain()
-        named = f" ({outcome.difference})" if outcome.difference else ""
-        verdicts[repr(call)] = f"{call.function} {outcome.verdict.value}{named}"
+            assert live.passed, live.explain()
+        assert recorded.title == live.title
+        outcomes[repr(call)] = (
+            f"{call.function} {live.verdict.value}",
+            *(each.name for each in live.differences),
+        )
 
     run()
-    request.node.user_properties += [("pyclustrd", (LIVE, verdict)) for verdict in verdicts.values()]
-    if len(verdicts) >= 100:  # ties and known differences must stay the exception, or they excuse anything
-        agreed = [verdict.endswith(("identical", "same solution")) for verdict in verdicts.values()]
-        assert sum(agreed) > 0.6 * len(agreed)
+    for outcome in outcomes.values():
+        ledger.note(request.node, ledger.LIVE, *outcome)
+    if len(outcomes) >= 50:  # ties must stay the exception, or they excuse anything
+        assert sum(verdict.endswith("tie") for verdict, *_ in outcomes.values()) < 0.25 * len(outcomes)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from pyclustrd.parity import Mode, check
+from pyclustrd.parity import Verdict
 
 from .calls import Call, Table
 
@@ -28,8 +28,10 @@ FOUND = {
     "zero-criterion": Call(
         "cluspca", Table("planted", 33, 2, 33), {"nclus": 7, "ndim": 2, "alpha": 1, "nstart": 1}, 7485
     ),
-    # Two clusters of equal rows must have exactly equal centroids.
-    "equal-centroids": Call("CDpca", Table("duplicated", 10, 8, 0), {"P": 4, "Q": 2, "r": 2}, 10),
+    # Five answers in five clusters: the sum of squares that ends a loop is rounding noise.
+    "nothing-left-to-explain": Call(
+        "cluspca", Table("likert", 78, 2, 276), {"nclus": 5, "ndim": 1, "method": "FKM", "nstart": 2}, -98682
+    ),
     # R's spectral start samples from all rows, duplicates too.
     "spectral-start-with-duplicates": Call(
         "CDpca", Table("duplicated", 59, 3, 4096), {"P": 5, "Q": 2, "SDPinitial": True, "r": 1}, 2
@@ -48,22 +50,8 @@ TIES = {
     "rounded-half": Call(
         "CDpca", Table("badly scaled", 33, 3, 298), {"P": 4, "Q": 2, "maxit": 2, "r": 1}, -2648938
     ),
-    # Five answers in five clusters: the sum of squares that ends a loop is rounding noise.
-    "nothing-left-to-explain": Call(
-        "cluspca", Table("likert", 78, 2, 276), {"nclus": 5, "ndim": 1, "method": "FKM", "nstart": 2}, -98682
-    ),
-}
-
-
-@pytest.mark.parametrize("name", [*FOUND, *TIES])
-def test_a_call_that_once_differed(name, parity):
-    call = (FOUND | TIES)[name]
-    outcome = parity.check(replace(call.case(), data=parity.stored(name, call.table.values)))
-    assert name in TIES or (outcome.comparison.rand == 1 and outcome.comparison.angle < 1e-6)
-
-
-# Here only R's own unsteadiness is evidence, so no recording can give it.
-UNSTEADY_IN_R = {
+    # Two clusters of equal rows must have exactly equal centroids. Both runs then reach the same F.
+    "equal-centroids": Call("CDpca", Table("duplicated", 10, 8, 0), {"P": 4, "Q": 2, "r": 2}, 10),
     # Only rounding keeps the two centres apart.
     "spectral-start-from-equal-rows": Call(
         "CDpca", Table("duplicated", 10, 3, 403606), {"P": 5, "Q": 2, "SDPinitial": True, "r": 1}, 96277
@@ -73,7 +61,9 @@ UNSTEADY_IN_R = {
 }
 
 
-@pytest.mark.parametrize("name", UNSTEADY_IN_R)
-def test_a_call_in_which_rounding_steers_r(name, live_r):
-    outcome = check(UNSTEADY_IN_R[name].case(), mode=Mode.LIVE)
-    assert outcome.passed, outcome.explain()
+@pytest.mark.parametrize("name", [*FOUND, *TIES])
+def test_a_call_that_once_differed(name, parity):
+    call = (FOUND | TIES)[name]
+    outcome = parity.check(replace(call.case(), data=parity.stored(name, call.table.values)))
+    assert outcome.verdict is (Verdict.TIE if name in TIES else Verdict.IDENTICAL), outcome.explain()
+    assert name != "equal-centroids" or outcome.comparison.rand == 1

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 
-from pyclustrd.parity import scoring
+from pyclustrd.parity.ported import scoring
 from pyclustrd.solvers import disjoint, subspace
 from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.linalg import copy_vector

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -113,6 +113,7 @@ def parity(
     result: Annotated[str | None, Option(metavar="NAME", help="Which result in --saved, of several.")] = None,
     require_r: Annotated[bool, Option("--require-r", help="Never fall back on recordings.")] = False,
     no_r: Annotated[bool, Option("--no-r", help="Use the recordings even if R is installed.")] = False,
+    strict: Annotated[bool, Option("--strict", help="Fail exact ties and known differences.")] = False,
     timeout: Annotated[float, Option(metavar="SECONDS", min=0.001, max=1e6, help="For each R call.")] = 600,
     as_json: Annotated[bool, Option("--json", help="Print JSON in place of the table.")] = False,
     out: Annotated[
@@ -133,9 +134,10 @@ def parity(
       pyclustrd parity --saved fit.rds
     """
     from pyclustrd.parity import Tolerances
-    from pyclustrd.parity.recordings import RecordingError
+    from pyclustrd.parity.engine.recordings import RecordingError
+    from pyclustrd.parity.r.locate import RFailure
+    from pyclustrd.parity.r.session import shared_session
     from pyclustrd.parity.report import text
-    from pyclustrd.parity.session import RFailure, shared_session
 
     if require_r and (no_r or saved):
         raise ValueError("--require-r cannot be combined with --no-r or --saved, which never run R")
@@ -162,6 +164,7 @@ def parity(
         except (RFailure, RecordingError) as failure:
             print(f"Could not run: {failure}", file=sys.stderr)
             raise typer.Exit(NO_R) from None
+        outcomes = [replace(outcome, strict=strict) for outcome in outcomes]
         print(text.as_json(outcomes) if as_json else text.table(outcomes))
         if draft is not None:
             _write(outcomes, draft)
@@ -225,7 +228,7 @@ def doctor() -> None:
 
     Exits with 0 if R can be run, and 3 if not.
     """
-    from pyclustrd.parity.doctor import diagnose
+    from pyclustrd.parity.r.doctor import diagnose
 
     diagnosis = diagnose()
     for name, version in diagnosis.found.items():

@@ -4,29 +4,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pyclustrd.parity.cases import Case as Case
-    from pyclustrd.parity.checks import Comparison as Comparison
-    from pyclustrd.parity.checks import Tolerances as Tolerances
-    from pyclustrd.parity.comparison import assert_parity as assert_parity
-    from pyclustrd.parity.comparison import compare as compare
-    from pyclustrd.parity.judging import Mode as Mode
-    from pyclustrd.parity.judging import check as check
-    from pyclustrd.parity.script import r_script as r_script
-    from pyclustrd.parity.verdicts import Outcome as Outcome
-    from pyclustrd.parity.verdicts import Verdict as Verdict
+    from pyclustrd.parity.engine.checks import Comparison as Comparison
+    from pyclustrd.parity.engine.checks import Tolerances as Tolerances
+    from pyclustrd.parity.engine.judging import Mode as Mode
+    from pyclustrd.parity.engine.judging import check as check
+    from pyclustrd.parity.engine.script import r_script as r_script
+    from pyclustrd.parity.engine.verdicts import Outcome as Outcome
+    from pyclustrd.parity.engine.verdicts import Verdict as Verdict
+    from pyclustrd.parity.ported import Case as Case
+    from pyclustrd.parity.ported.comparison import assert_parity as assert_parity
+    from pyclustrd.parity.ported.comparison import compare as compare
 
 # Names load on first use: pytest imports this package in every project, for the plugin.
 _HOMES = {
-    "Case": "cases",
-    "Comparison": "checks",
-    "Mode": "judging",
-    "Outcome": "verdicts",
-    "Tolerances": "checks",
-    "Verdict": "verdicts",
-    "assert_parity": "comparison",
-    "check": "judging",
-    "compare": "comparison",
-    "r_script": "script",
+    "Case": "ported",
+    "Comparison": "engine.checks",
+    "Mode": "engine.judging",
+    "Outcome": "engine.verdicts",
+    "Tolerances": "engine.checks",
+    "Verdict": "engine.verdicts",
+    "assert_parity": "ported.comparison",
+    "check": "engine.judging",
+    "compare": "ported.comparison",
+    "r_script": "engine.script",
 }
 
 

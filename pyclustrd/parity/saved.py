@@ -13,14 +13,14 @@ import pandas as pd
 import rdata
 from rdata.parser import RObject, RObjectType
 
-from pyclustrd.parity import scoring
-from pyclustrd.parity.cases import Case
-from pyclustrd.parity.checks import STRICT, Tolerances, some
-from pyclustrd.parity.judging import judge
-from pyclustrd.parity.pairing import matrix, orthonormal
-from pyclustrd.parity.session import RResult
-from pyclustrd.parity.values import Fields
-from pyclustrd.parity.verdicts import Outcome, Verdict, by_comparison
+from pyclustrd.parity.engine.checks import STRICT, Tolerances, some
+from pyclustrd.parity.engine.judging import judge
+from pyclustrd.parity.engine.verdicts import Outcome, Verdict, by_comparison
+from pyclustrd.parity.ported import Case, scoring
+from pyclustrd.parity.ported.pairing import orthonormal
+from pyclustrd.parity.ported.reading import matrix
+from pyclustrd.parity.r.session import RResult
+from pyclustrd.parity.r.values import Fields
 
 _MARKS = (
     {"obscoord", "attcoord", "cluster", "criterion", "odata", "scale"},
@@ -119,7 +119,7 @@ def check_saved(
         return outcome
     if outcome.verdict is Verdict.TIE:  # rounding is not why searches from different seeds differ
         verdict, reason = by_comparison(outcome.comparison)
-        outcome = replace(outcome, verdict=verdict, reason=reason)
+        outcome = replace(outcome, verdict=verdict, reason=reason, excused=())
     if outcome.passed:
         return outcome
     return replace(outcome, reason=f"{outcome.reason}. R's seed was not given, so the searches differ")

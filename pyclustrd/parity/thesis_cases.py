@@ -6,8 +6,7 @@ from pathlib import Path
 
 from pyclustrd import datasets
 from pyclustrd.core.resources import FIXTURES
-from pyclustrd.parity import analyses
-from pyclustrd.parity.cases import Case
+from pyclustrd.parity.ported import Case
 
 RECORDINGS = FIXTURES / "recordings" / "thesis"
 
@@ -29,7 +28,8 @@ def thesis_cases() -> list[Case]:
         Case("economies-rkm", "cluspca", economies, {**large, "method": "RKM"}, 2101),
         Case("economies-fkm-table-7b", "cluspca", economies, {**large, "method": "FKM"}, 2101),
         Case("economies-cdpca-table-7c", "CDpca", economies, {"P": 7, "Q": 4, "maxit": 1000, "r": 30}, 2101),
-        *analyses.thesis_cases(),
+        Case("economies-prcomp-table-6", "prcomp", economies, {"scale": True}),
+        Case("economies-tandem-table-7a", "tandem", economies, {"nclus": 7, "ndim": 4}, 2101),
     ]
 
 

@@ -1,14 +1,14 @@
-# The unaltered global_bootclus, with the `fits` that it makes and discards, in order.
-function(data, ..., seed = NULL) {
-  home <- asNamespace("clustrd")
-  fits <- list()
-  inner <- home$boot_cluspca
-  environment(inner) <- list2env(parent = home, list(cluspca = function(...) {
-    fit <- home$cluspca(...)
-    fits[[length(fits) + 1]] <<- lapply(fit[c("cluster", "attcoord")], unname)
-    fit
-  }))
-  original <- home$global_bootclus
-  environment(original) <- list2env(list(boot_cluspca = inner), parent = home)
-  c(original(data, ..., seed = seed), list(fits = fits))
+mend <- function() {
+  uncorrected <- function(counts) {
+    if (all(dim(counts) == 2)) fault("yates-correction")
+    stats::chisq.test(counts, correct = FALSE)
+  }
+  original <- edited(clustrd::global_bootclus, min(ndim) > min(nclusrange), waived(.old, "global-many-dimensions"))
+  mended_wrapper("bootstraps")(
+    "global",
+    among(asNamespace("clustrd")$boot_cluspca, chisq.test = uncorrected),
+    function(inner) among(original, boot_cluspca = inner)
+  )
 }
+
+function(data, ..., seed = NULL) clustrd::global_bootclus(data, ..., seed = seed)

@@ -1,21 +1,17 @@
-# The unaltered local_bootclus, with what it discards: the `fits` of the resamples, in order, and the
-# `reference` partition of all the rows.
-function(data, ..., seed = NULL) {
-  home <- asNamespace("clustrd")
-  fits <- list()
+# local_bootclus, and the `reference` partition of all the rows, which it discards.
+with_reference <- function(original) {
   reference <- NULL
-  original <- home$local_bootclus
-  environment(original) <- list2env(parent = home, list(
-    cluspca = function(...) {
-      fit <- home$cluspca(...)
-      fits[[length(fits) + 1]] <<- lapply(fit[c("cluster", "attcoord")], unname)
-      fit
-    },
-    clusterwiseScheme = function(whole, ...) {
-      reference <<- list(cluster = unname(whole$cluster))
-      home$clusterwiseScheme(whole, ...)
-    }
-  ))
-  result <- original(data, ..., seed = seed)
-  c(result, list(fits = fits[seq_along(fits) %% 3 != 0], reference = reference)) # every third is the reference
+  original <- among(original, clusterwiseScheme = function(whole, ...) {
+    reference <<- list(cluster = unname(whole$cluster))
+    asNamespace("clustrd")$clusterwiseScheme(whole, ...)
+  })
+  function(data, ..., seed = NULL) c(original(data, ..., seed = seed), list(reference = reference))
 }
+
+mend <- function() {
+  # Given an alpha, R fits all the rows a second time, by cluspcamix, which has cluspca's faults.
+  inner <- among(clustrd::local_bootclus, cluspcamix = function(...) parent.frame()$clall)
+  mended_wrapper("bootstraps")("local", inner, with_reference)
+}
+
+with_reference(clustrd::local_bootclus)

@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PowerTransformer
 
 from pyclustrd import CDPCA, FactorialKMeans, ReducedKMeans, datasets
-from pyclustrd.parity import scoring
+from pyclustrd.parity.ported import scoring
 from pyclustrd.rbase.rotation import promax, varimax
 
 ECONOMIES = datasets.economies()

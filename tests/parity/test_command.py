@@ -10,9 +10,9 @@ import pytest
 from pyclustrd import datasets
 from pyclustrd.cli import main
 from pyclustrd.core.resources import FIXTURES
+from pyclustrd.parity.r.session import shared_session
 from pyclustrd.parity.report.page import as_html
 from pyclustrd.parity.saved import check_saved, read_saved
-from pyclustrd.parity.session import shared_session
 
 WORKSPACE = str(FIXTURES / "saved" / "workspace.rda")
 
@@ -104,6 +104,19 @@ def test_a_failure_exits_with_1_and_explains_itself(run, tmp_path):
     code, _, err = run("parity", "--saved", WORKSPACE, "--result", "weak", "--out", tmp_path)
     assert code == 2
     assert "--overwrite" in err
+
+
+def test_a_known_difference_opens_with_its_story_and_fails_only_a_strict_run(run, tmp_path):
+    arguments = ["parity", "--saved", WORKSPACE, "--result", "others$faulty"]
+    code, out, _ = run(*arguments, "--out", tmp_path)
+    assert code == 0
+    assert out.splitlines()[-1] == "1 of 1 passed: 1 known difference (asymmetric-eigenproblem)."
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    places = [page.index(words) for words in ("What R did", "What the port does", "Which numbers", "excused")]
+    assert places == sorted(places)
+    assert ">fail<" not in page
+    code, out, _ = run(*arguments, "--strict", "--json")
+    assert (code, json.loads(out)["passed"]) == (1, False)
 
 
 def test_tolerances_decide_the_verdict(run):

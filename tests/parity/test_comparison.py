@@ -9,11 +9,12 @@ from scipy.stats import ortho_group
 from sklearn.metrics import adjusted_rand_score
 
 from pyclustrd import CDPCA, CDpca, FactorialKMeans, ReducedKMeans, cluspca, datasets
-from pyclustrd.parity import Tolerances, Verdict, assert_parity, compare, scoring
-from pyclustrd.parity.alignment import adjusted_rand
-from pyclustrd.parity.checks import close
-from pyclustrd.parity.values import fields_of
-from pyclustrd.parity.verdicts import by_comparison
+from pyclustrd.parity import Tolerances, Verdict, assert_parity, compare
+from pyclustrd.parity.engine.alignment import adjusted_rand
+from pyclustrd.parity.engine.checks import close
+from pyclustrd.parity.engine.verdicts import by_comparison
+from pyclustrd.parity.ported import scoring
+from pyclustrd.parity.r.values import stored_fields
 
 ECONOMIES = datasets.economies()
 FLIP_AND_SWAP = np.array([[0, 0, 1], [-1, 0, 0], [0, 1, 0.0]])
@@ -31,7 +32,7 @@ def disjoint_fit(seed=1):
 
 def plain(fit):
     """A fit's fields as arrays that a test may change."""
-    fields = copy.deepcopy(fields_of(fit))
+    fields = copy.deepcopy(stored_fields(fit))
     return {
         name: np.array(value)
         if isinstance(value, pd.Series | pd.DataFrame) and name != "tableclass"
@@ -161,12 +162,12 @@ def test_one_wrong_entry_in_any_field_fails(name, fault):
 
 def test_a_field_that_is_neither_compared_nor_left_out_fails():
     fit = subspace_fit()
-    assert failed(compare(fit, {**fields_of(fit), "silhouette": 0.3})) == {"silhouette"}
+    assert failed(compare(fit, {**stored_fields(fit), "silhouette": 0.3})) == {"silhouette"}
 
 
 def test_wrong_row_names_fail():
     fit = subspace_fit()
-    other = {**fields_of(fit), "cluster": fit.cluster.set_axis(ECONOMIES.index[::-1])}
+    other = {**stored_fields(fit), "cluster": fit.cluster.set_axis(ECONOMIES.index[::-1])}
     assert failed(compare(fit, other)) == {"names of cluster"}
 
 

@@ -9,14 +9,19 @@ import pytest
 pytest_plugins = ["pytester"]
 
 SAMPLE = Path(__file__).with_name("recording_format_1.json")
+OLD = Path(__file__).parents[2] / "parity_tests" / "format_1"
 MANUAL = Path(__file__).parents[2] / "docs" / "parity.md"
 HEAD = """
+import os
+from dataclasses import replace
 import numpy as np
 import pytest
 from pyclustrd import CDpca, cluspca, datasets
 data = datasets.simulated(as_printed=True)
 """
 CHECK = """
+def drifted(*arguments, seed, **options):
+    return replace(cluspca(*arguments, seed=3, **options), seed=seed)
 def test_fit(parity):
     parity.check(cluspca, data, 3, 2, nstart=1, seed=1)
 """
@@ -61,13 +66,13 @@ def test_other_projects_import_nothing_heavy_and_see_nothing(pytester, run):
 def test_the_manuals_example_is_recorded_and_then_needs_no_r(live_r, pytester, run):
     [source] = re.findall(r"```python\n(# test_segments\.py\n.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
     pytester.makepyfile(test_segments=source)
-    result = run("--record-r", "--update-baselines", "--require-r", "-n", "1")
-    result.stdout.fnmatch_lines(["against live R: 3 identical", "against baselines: 1 identical"])
+    result = run("--record-r", "--parity-update", "--require-r", "-n", "1")
+    result.stdout.fnmatch_lines(["against baselines: 1 identical", "against live R: 3 identical"])
     assert result.ret == 0
 
     result = run(hide_r=True)
     result.stdout.fnmatch_lines(
-        ["against recordings, without R: 3 identical", "against baselines: 1 identical"]
+        ["against baselines: 1 identical", "against recordings, without R: 3 identical"]
     )
     assert result.ret == 0
 
@@ -81,13 +86,10 @@ def test_the_manuals_example_is_recorded_and_then_needs_no_r(live_r, pytester, r
 
 
 def test_each_failure_without_r_says_what_is_wrong(pytester, run, shelf):
-    for name in ("test_drift.json", "test_twice.json", "test_twice~2.json"):
-        shutil.copy(SAMPLE, shelf / name)
+    shutil.copy(SAMPLE, shelf / "test_drift.json")
     faults = """
 def test_drift(parity, monkeypatch):
-    monkeypatch.setattr("pyclustrd.cluspca", lambda *a, seed, **k: cluspca(*a, seed=3, **k))
-    parity.check(cluspca, data, 3, 2, nstart=1, seed=1)
-def test_twice(parity):
+    monkeypatch.setattr("pyclustrd.cluspca", drifted)
     parity.check(cluspca, data, 3, 2, nstart=1, seed=1)
 def test_new(parity):
     parity.check(CDpca, data, P=3, Q=2, seed=1)
@@ -100,7 +102,7 @@ def test_live_only(live_r):
 """
     pytester.makepyfile(test_mine=HEAD + CHECK + faults)
     result = run(hide_r=True)
-    result.assert_outcomes(passed=1, failed=5, skipped=1)
+    result.assert_outcomes(passed=1, failed=4, skipped=1)
     result.stdout.fnmatch_lines(
         [
             "*different local optimum: cluspca(data, nclus=3, ndim=2, nstart=1, seed=1)",
@@ -108,10 +110,9 @@ def test_live_only(live_r):
             "*partition: * rows moved: *",
             "*subspace: *axis * turned by * degrees*",
             "*To reproduce R's side: Rscript *reproduce.R",
-            "*test_twice~2.json is orphaned*",
             "*where there is no R, and there is no recording at *test_new.json*--record-r*",
             "*pass seed= to cluspca*",
-            "*test_no_baseline~baseline.json is missing*--update-baselines",
+            "*test_no_baseline~baseline.json is missing*--parity-update",
         ]
     )
     script = re.search(r"Rscript (.*reproduce\.R)", result.stdout.str())[1]
@@ -125,30 +126,111 @@ def test_require_r_fails_when_r_is_missing(run, shelf):
     assert run("--require-r", "--no-r").ret == pytest.ExitCode.USAGE_ERROR
 
 
+def stored(pytester):
+    root = pytester.path / "parity_recordings"
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*.json")}
+
+
 @pytest.mark.parametrize("options", [(), ("-n", "1")], ids=["plain", "xdist"])
-def test_a_run_of_passing_tests_fails_for_orphans_and_for_want_of_live_r(pytester, run, shelf, options):
-    pytester.makepyfile(test_mine="def test_other(): assert 1 + 1 == 2")
-    shutil.copytree(shelf, shelf.with_name("test_deleted_module"))
-    result = run("--require-r", *options)
-    result.assert_outcomes(passed=1)
-    result.stdout.fnmatch_lines(
-        [
-            "FAILED: *test_deleted_module?test_fit.json is orphaned*--record-r",
-            "FAILED: *test_mine?test_fit.json is orphaned*",
-            "FAILED: --require-r was given, and no comparison with live R ran",
-        ]
+def test_unused_files_fail_nothing_and_only_a_full_passing_run_prunes_them(pytester, run, shelf, options):
+    others = """
+@pytest.mark.skip
+def test_skipped(parity): pass
+def test_late(request):
+    request.getfixturevalue("parity").check(cluspca, data, 3, 2, nstart=1, seed=1)
+def test_cut_short(parity, subtests):
+    with subtests.test():
+        pytest.skip()
+def test_breaks():
+    assert "BREAK" not in os.environ
+"""
+    pytester.makepyfile(test_mine=HEAD + CHECK + others)
+    for name in ("test_fit~2", "test_gone", "test_skipped", "test_late", "test_cut_short"):
+        shutil.copy(SAMPLE, shelf / f"{name}.json")
+    shutil.copytree(
+        shelf, shelf.with_name("test_removed"), ignore=shutil.ignore_patterns("*t_[cgls]*", "*~*")
     )
+    (shelf / "notes.json").write_text("{}")
+    before, unused = (
+        stored(pytester),
+        ["test_mine/test_fit~2.json", "test_mine/test_gone.json", "test_removed/test_fit.json"],
+    )
+
+    result = run("--no-r", "--parity-update", *options)
+    assert result.ret == 0
+    assert re.findall(r"parity_recordings/(.*) was not used", result.stdout.str()) == unused
+    if not options:
+        for partial in (["-k", "breaks"], ["--setup-plan"], ["test_mine.py::test_breaks"]):
+            assert run("--no-r", "--parity-prune", *partial).ret == 0
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("BREAK", "1")
+            run("--no-r", "--parity-prune").stdout.fnmatch_lines(["nothing was deleted*"])
+    assert stored(pytester) == before
+
+    result = run("--no-r", "--parity-prune", *options)
+    assert re.findall(r"deleted .*parity_recordings/(.*)", result.stdout.str()) == unused
+    assert set(stored(pytester)) == set(before) - set(unused)
+
+
+def test_a_run_without_a_live_check_fails_if_r_is_required(pytester, run):
+    pytester.makepyfile(test_mine="def test_other(): assert 1 + 1 == 2")
+    result = run("--require-r", "-n", "1")
+    result.stdout.fnmatch_lines(["FAILED: --require-r was given, and no comparison with live R ran"])
     assert result.ret == pytest.ExitCode.TESTS_FAILED
 
 
-def test_recording_removes_only_orphans(pytester, run, shelf):
-    pytester.makepyfile(test_mine="def test_fit(parity): assert parity\ndef test_other(): assert 1 + 1 == 2")
-    shutil.copy(SAMPLE, shelf / "test_gone.json")
-    (shelf / "notes.json").write_text("{}")
-    assert run("--record-r", "test_mine.py::test_other").ret == 0
-    assert len(list(shelf.iterdir())) == 3
-    assert run("--record-r", "-k", "other").ret == 0
-    assert {path.name for path in shelf.iterdir()} == {"test_fit.json", "notes.json"}
+def test_no_environment_branch_subtest_or_letter_case_overwrites_anothers_file(pytester, run):
+    tests = """
+ELSEWHERE = "ELSEWHERE" in os.environ
+def check(parity, seed):
+    parity.baseline(cluspca, data, 3, 2, nstart=1, seed=seed)
+@pytest.mark.parametrize("name", ["a", "A"] + ["b"] * ELSEWHERE)
+def test_names(parity, name):
+    check(parity, ord(name))
+def test_branch(parity):
+    check(parity, 1 if ELSEWHERE else 2)
+def test_parts(parity, subtests):
+    for seed in (1, 2):
+        with subtests.test(seed=seed):
+            if seed == 1 and not ELSEWHERE:
+                pytest.skip()
+            check(parity, seed)
+"""
+    pytester.makepyfile(test_mine=HEAD + tests)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ELSEWHERE", "1")
+        run("--parity-update").stdout.fnmatch_lines(["against baselines: 6 identical"])
+        first = stored(pytester)
+        patch.delenv("ELSEWHERE")
+        run("--parity-update").stdout.fnmatch_lines(["against baselines: 4 identical"])
+        assert first.items() < stored(pytester).items()
+        assert len({name.lower() for name in stored(pytester)}) == 7
+        patch.setenv("ELSEWHERE", "1")
+        assert run().ret == 0
+
+
+def test_a_project_may_have_its_own_update_baselines(pytester, run):
+    pytester.makeconftest(
+        "def pytest_addoption(parser): parser.addoption('--update-baselines', action='store_true')"
+    )
+    pytester.makepyfile("def test_own(request): assert request.config.option.update_baselines")
+    run("--update-baselines").assert_outcomes(passed=1)
+
+
+def test_the_last_line_names_the_differences_and_a_strict_run_fails_them(pytester, run, shelf):
+    shutil.copy(OLD / "known-rotation-of-one-axis.json", shelf / "test_known.json")
+    known = """
+def test_known(parity):
+    parity.check(cluspca, datasets.economies(), 3, 1, rotation="varimax", nstart=1, seed=1)
+"""
+    pytester.makepyfile(test_mine=HEAD + CHECK + known)
+    result = run("--no-r")
+    result.assert_outcomes(passed=2)
+    assert "recording again (--record-r) would check more" in result.outlines[-4]
+    assert result.outlines[-3].endswith("1 identical, 1 known difference (rotation-of-one-axis)")
+    result = run("--no-r", "--parity-strict")
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*What R did: R fails when it rotates*", "*because the run is strict*"])
 
 
 def test_an_r_that_takes_too_long_fails_one_test_only(live_r, pytester, run, shelf):
@@ -164,7 +246,6 @@ def test_a_baseline_notices_a_change_in_the_port(pytester, run):
     pytester.makepyfile(
         test_mine=HEAD
         + """
-import os
 def test_fit(parity, monkeypatch):
     noise = parity.stored("noise", lambda: np.random.default_rng().normal(size=(30, 4)))
     parity.baseline(CDpca, noise, P=3, Q=2, r=1, seed=1)
@@ -173,10 +254,14 @@ def test_fit(parity, monkeypatch):
     parity.baseline(cluspca, data, 3, 2, nstart=1, seed=1)
 """
     )
-    assert run("--update-baselines", hide_r=True).ret == 0
+    assert run("--parity-update", hide_r=True).ret == 0
     (pytester.path / "drift").touch()
     result = run(hide_r=True)
     result.assert_outcomes(failed=1)
     result.stdout.fnmatch_lines(
-        ["*If the change is intended*", "against baselines: 1 identical, 1 different local optimum"]
+        [
+            "*the new fit is * than the baseline: its objective is *, against *",
+            "*If the change is intended*",
+            "against baselines: 1 identical, 1 different local optimum",
+        ]
     )

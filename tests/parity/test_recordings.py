@@ -8,11 +8,12 @@ import pandas as pd
 import pytest
 
 from pyclustrd import RRandom, datasets
-from pyclustrd.parity import Case, Mode, Verdict, check, fits, recordings
-from pyclustrd.parity.judging import judge
-from pyclustrd.parity.recordings import RecordingError
-from pyclustrd.parity.session import RResult
-from pyclustrd.parity.values import decode, encode, fields_of
+from pyclustrd.parity import Case, Mode, Verdict, check
+from pyclustrd.parity.engine import recordings
+from pyclustrd.parity.engine.judging import judge
+from pyclustrd.parity.engine.recordings import RecordingError
+from pyclustrd.parity.r.session import RResult
+from pyclustrd.parity.r.values import decode, encode, fields_of
 
 SAMPLE = Path(__file__).with_name("recording_format_1.json")
 CASE = Case("sample", "cluspca", datasets.simulated(as_printed=True), {"nclus": 3, "ndim": 2, "nstart": 1}, 1)
@@ -35,7 +36,9 @@ def test_values_are_stored_without_loss(tmp_path):
     numbers = np.append(np.random.default_rng(0).normal(size=8) * 1e-300, [-0.0, np.nan, np.inf, 3.0])
     table = pd.DataFrame({"é": numbers, "n": np.arange(12)}, index=list("abcdefghijkl"))
     value = {"matrix": numbers.reshape(3, 4), "table": table, "named": table["n"], "empty": np.empty((0, 2))}
-    recordings.write(tmp_path / "case.json", [CASE], [RResult(value, None, ("careful",), {"R": "4"})])
+    recordings.write(
+        tmp_path / "case.json", [CASE], [RResult(value, warnings=("careful",), versions={"R": "4"})]
+    )
     [result] = recordings.read(tmp_path / "case.json", [CASE], "")
     assert result.value["matrix"].tobytes() == numbers.tobytes()
     assert result.value["empty"].shape == (0, 2)
@@ -70,7 +73,7 @@ def test_a_stale_recording_says_what_changed_and_what_to_run(path, change, messa
         (lambda text: b"[]", "is damaged"),
         (lambda text: b"\xff" + text, "is damaged"),
         (lambda text: text.replace(b'"criterion": ', b'"criterion": 1'), "does not match its checksum"),
-        (lambda text: text.replace(b'"format": 1', b'"format": 2'), "has format 2"),
+        (lambda text: text.replace(b'"format": 1', b'"format": 3'), "has format 3"),
     ],
 )
 def test_a_damaged_recording_says_so(path, damage, message):
@@ -111,9 +114,9 @@ def test_a_stream_left_elsewhere_is_a_mismatch():
 
 def test_a_change_in_r_is_told_from_a_change_in_the_port(live_r, path):
     def drifted(data, seed, **arguments):
-        return CASE.definition.port(data, seed=seed + 2, **arguments)
+        return replace(CASE.definition.port(data, seed=seed + 2, **arguments), seed=seed)
 
-    broken = replace(CASE, function=replace(fits.FUNCTIONS["cluspca"], port=drifted))
+    broken = replace(CASE, function=replace(CASE.definition, port=drifted))
     outcome = check(broken, path)
     assert not outcome.passed
     assert "the difference is on the port's side" in outcome.reason

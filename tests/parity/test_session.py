@@ -1,14 +1,17 @@
 """The bridge, and an R that is missing, hangs or crashes."""
 
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from pyclustrd import RRandom, datasets
-from pyclustrd.parity import Case, r_script, session
-from pyclustrd.parity.session import RCrashed, RError, RSession, RTimeout, RUnavailable, RWarning
+from pyclustrd.parity import Case, r_script
+from pyclustrd.parity.r import session
+from pyclustrd.parity.r.locate import RUnavailable, r_environment
+from pyclustrd.parity.r.session import RCrashed, RError, RSession, RTimeout, RWarning
 
 HOSTILE = '"); stop("ran") # \\ `é大\n😀'
 
@@ -83,6 +86,43 @@ def test_a_missing_r_is_named(monkeypatch, tmp_path):
         RSession().call(tmp_path / "any.R", {})
 
 
+def test_an_empty_r_home_counts_as_unset(live_r, monkeypatch):
+    monkeypatch.delenv("R_HOME", raising=False)
+    found = r_environment()["R_HOME"]
+    monkeypatch.setenv("R_HOME", "")
+    assert r_environment()["R_HOME"] == found
+
+
+def test_rpy2_finds_an_r_that_is_neither_beside_python_nor_on_path(live_r, monkeypatch, tmp_path):
+    """As it does on Windows, from the registry."""
+    (tmp_path / "rpy2").mkdir()
+    (tmp_path / "rpy2" / "__init__.py").touch()
+    (tmp_path / "rpy2" / "situation.py").write_text("def get_r_home(): return 'registered'")
+    monkeypatch.delenv("R_HOME", raising=False)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("sys.prefix", str(tmp_path))
+    assert r_environment()["R_HOME"] == "registered"
+
+
+@pytest.mark.parametrize(("version", "too_old"), [("4.2.2", True), ("9.1.0", False)], ids=["older", "newer"])
+def test_another_r_than_rpy2s_is_named(live_r, monkeypatch, tmp_path, version, too_old):
+    """The real R, under a home whose base package claims another version."""
+    real = Path(r_environment()["R_HOME"])
+    for folder in ("", "library", "library/base"):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        for path in (real / folder).iterdir():
+            if path.name not in ("library", "base", "DESCRIPTION"):
+                (tmp_path / folder / path.name).symlink_to(path)
+    (tmp_path / "library" / "base" / "DESCRIPTION").write_text(f"Package: base\nVersion: {version}\n")
+    monkeypatch.setenv("R_HOME", str(tmp_path))
+    problem = RSession().problem()
+    assert problem.startswith(
+        f"R {version} (R_HOME is {tmp_path}) is another R than the {live_r.versions['R']}"
+    )
+    assert ("too old" in problem) == too_old
+
+
 def test_a_missing_package_is_named(live_r, monkeypatch, tmp_path):
     profile = tmp_path / "profile.R"
     profile.write_text(f"assign('.lib.loc', '{tmp_path.as_posix()}', environment(.libPaths))\n")
@@ -118,8 +158,6 @@ def test_the_standalone_script_reproduces_rs_side(call, tmp_path, function, argu
     (tmp_path / "case.R").write_text(r_script(case) + save, encoding="ascii")
     rscript = call("function() file.path(R.home('bin'), 'Rscript')").value
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    subprocess.run(
-        [rscript, "case.R"], cwd=tmp_path, env=session.r_environment(), timeout=120, check=True, **quiet
-    )
+    subprocess.run([rscript, "case.R"], cwd=tmp_path, env=r_environment(), timeout=120, check=True, **quiet)
     expected = np.asarray(case.run_r().value[field]).ravel(order="F")
     np.testing.assert_array_equal(np.fromfile(tmp_path / "out.bin"), expected)

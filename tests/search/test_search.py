@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from pyclustrd import CDPCA, CDpca, FactorialKMeans, ReducedKMeans, TandemKMeans, cluspca, datasets
-from pyclustrd.parity import scoring
+from pyclustrd.parity.ported import scoring
 
 ECONOMIES = datasets.economies()
 each_model = pytest.mark.parametrize("model", [ReducedKMeans, FactorialKMeans, CDPCA])

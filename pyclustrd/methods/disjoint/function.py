@@ -55,10 +55,12 @@ class CDpcaResult(Result):
 
     def summary(self) -> Summary:
         """What R's `CDpcaSummary` prints, with the clusters and the loadings."""
+        # Not `dorder`, which divides by n - 1 where the data are scaled by n.
+        shares = 100 * self.solution.scores.var(axis=0) / len(self.solution.loadings)
         shared = self.solution.summary(
             f"best run {self.loop}, after {self.iter} iterations; error {self.Enorm:.5f}"
             + f"; seed {self.seed}" * (self.seed is not None),
-            "variance explained by the components: " + ", ".join(f"{share:.2f}%" for share in self.dorder),
+            "variance explained by the components: " + ", ".join(f"{share:.2f}%" for share in shares),
             *self._settling(),
         )
         if self.pseudocm is None:

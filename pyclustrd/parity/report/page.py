@@ -10,9 +10,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from pyclustrd import pages, plots
-from pyclustrd.parity import scoring
+from pyclustrd.parity.engine.verdicts import Outcome
+from pyclustrd.parity.ported import scoring
 from pyclustrd.parity.report import text
-from pyclustrd.parity.verdicts import Outcome, Verdict
 
 _MOST_NAMED = 25
 
@@ -27,12 +27,12 @@ def as_html(outcomes: Sequence[Outcome]) -> str:
         cases=cases,
         headings=text.HEADINGS,
         source=text.source(outcomes),
-        tally=text.tally(outcomes),
+        tally=text.closing_line(outcomes),
     )
 
 
 def _tone(outcome: Outcome) -> str:
-    if outcome.verdict in (Verdict.IDENTICAL, Verdict.SAME):
+    if outcome.verdict.agreed:
         return "good"
     return "note" if outcome.passed else "bad"
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import math
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from pyclustrd import __version__
-from pyclustrd.parity.session import unproved
-from pyclustrd.parity.verdicts import Outcome
+from pyclustrd.parity.engine.checks import Check
+from pyclustrd.parity.engine.verdicts import Outcome, tally
+from pyclustrd.parity.r.session import unproved
 
 FORMAT = 1
 HEADINGS = ("case", "verdict", "adj. Rand", "angle", "objective: port", "objective: R")
@@ -25,20 +25,18 @@ def source(outcomes: Sequence[Outcome]) -> str:
     return "R was not run. Compared with " + (f"recordings ({versions})." if versions else "a saved result.")
 
 
-def tally(outcomes: Sequence[Outcome]) -> str:
-    counts = Counter(outcome.verdict.value for outcome in outcomes)
-    verdicts = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
+def closing_line(outcomes: Sequence[Outcome]) -> str:
+    verdicts = tally((o.verdict.value, [entry.name for entry in o.differences]) for o in outcomes)
     return f"{sum(outcome.passed for outcome in outcomes)} of {len(outcomes)} passed: {verdicts}."
 
 
 def row(outcome: Outcome) -> list[str]:
     """The cells under HEADINGS."""
-    verdict = outcome.verdict.value + (f" ({outcome.difference})" if outcome.difference else "")
     found = outcome.comparison
     numbers = [found.rand, found.angle, *(found.objectives or (None, None))] if found else [None] * 4
     formats = (".4f", ".1e", ".12g", ".12g")
     cells = ["-" if value is None else format(value, f) for value, f in zip(numbers, formats, strict=True)]
-    return [outcome.case.name, verdict, *cells]
+    return [outcome.case.name, outcome.title, *cells]
 
 
 def table(outcomes: Sequence[Outcome]) -> str:
@@ -52,11 +50,15 @@ def table(outcomes: Sequence[Outcome]) -> str:
         for cells in rows
     ]
     details = [
-        f"{outcome.case.name}: {outcome.explain() if not outcome.passed else outcome.reason}"
+        f"{outcome.case.name}: {outcome.reason if outcome.verdict.agreed else outcome.explain()}"
         for outcome in outcomes
         if outcome.reason or not outcome.passed
     ]
-    return "\n\n".join([source(outcomes), "\n".join(lines), *details, tally(outcomes)])
+    if count := sum(outcome.could_check_more for outcome in outcomes):
+        details.append(
+            f"{count} passed on a stored result alone. Running R, or recording again, would check more."
+        )
+    return "\n\n".join([source(outcomes), "\n".join(lines), *details, closing_line(outcomes)])
 
 
 def as_json(outcomes: Sequence[Outcome]) -> str:
@@ -79,6 +81,7 @@ def _entry(outcome: Outcome) -> dict[str, Any]:
         "verdict": outcome.verdict.value,
         "passed": outcome.passed,
         "difference": outcome.difference,
+        "differences": [entry.name for entry in outcome.differences],
         "reason": outcome.reason,
         "live": outcome.live,
         "versions": outcome.theirs.versions,
@@ -90,16 +93,19 @@ def _entry(outcome: Outcome) -> dict[str, Any]:
         },
         "adjusted_rand": _finite(found.rand if found else None),
         "largest_angle": _finite(found.angle if found else None),
-        "checks": [
-            {
-                "name": check.name,
-                "error": _finite(check.error),
-                "tolerance": check.tolerance,
-                "passed": check.passed,
-                "detail": check.detail,
-            }
-            for check in (found.checks if found else ())
-        ],
+        "checks": [_check(check, outcome) for check in (outcome.deciding.checks if outcome.deciding else ())],
+        "audit": [_check(check) for check in outcome.audit],
+    }
+
+
+def _check(check: Check, outcome: Outcome | None = None) -> dict[str, Any]:
+    return {
+        "name": check.name,
+        "error": _finite(check.error),
+        "tolerance": check.tolerance,
+        "passed": check.passed,
+        "excused": not check.passed and outcome is not None and check.family in outcome.excused,
+        "detail": check.detail,
     }
 
 

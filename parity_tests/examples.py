@@ -1,0 +1,92 @@
+"""A small call for each function, for each passing verdict, and for each entry of the register."""
+
+import numpy as np
+import pandas as pd
+
+from pyclustrd import RRandom, datasets
+from pyclustrd.parity import Case
+
+ECO = datasets.economies()
+SMALL = ECO.iloc[:30, :5]
+ONE_START = {"nclus": 3, "ndim": 2, "nstart": 1}
+RAW_FKM = {"method": "FKM", "center": False, "scale": False}
+BRIEF = {"nboot": 2, "nstart": 1}
+# Whole numbers, so that every platform has the same bits.
+FOUR_APART = 60 * np.eye(4)[np.arange(40) % 4] + np.arange(160).reshape(40, 4) ** 2 % 11
+_ROWS = np.arange(700)
+TALL = pd.DataFrame(
+    {"a": 40 * (_ROWS % 3) + _ROWS**2 % 7, "b": _ROWS**3 % 101, "c": 40 * (_ROWS % 3 == 1) + _ROWS % 5}
+)
+MIRRORED = ECO[["crime", "cost_of_living", "rent"]].round().assign(safety=lambda data: 100 - data.crime)
+THREE_ROWS = ECO.iloc[[0, 1, 2] * 4, :4].reset_index(drop=True)
+RARE = SMALL.assign(**{f"rare{row}": np.arange(30) == row for row in range(3)})
+UNSCALED = {"scale": False, **BRIEF}
+
+
+def call(function, data, seed=1, **arguments):
+    return Case("example", function, data, arguments, seed)
+
+
+IDENTICAL = {
+    "cluspca": call("cluspca", SMALL, **ONE_START),
+    "cluspca-promax": call("cluspca", SMALL, RRandom(1), **ONE_START, method="FKM", rotation="promax"),
+    "cdpca": call("CDpca", SMALL, class_=np.arange(30) % 2, P=3, Q=2, r=1),
+    "prcomp": call("prcomp", SMALL, None, scale=True),
+    "kmeans": call("kmeans", SMALL, centers=3),
+    "tandem": call("tandem", SMALL, nclus=3),
+    "hclust": call("hclust", SMALL, None, linkage="average", n_clusters=3),
+    "tuneclus": call("tuneclus", SMALL, nclusrange=[3, 4], ndimrange=[2, 3], nstart=1),
+    "global": call("global_bootclus", SMALL, nclusrange=[3, 4], **UNSCALED),
+    "local": call("local_bootclus", SMALL, nclus=3, **UNSCALED),
+}
+SAME = {"cluspca": call("cluspca", FOUR_APART, nclus=4, ndim=3, nstart=10)}
+TIES = {
+    "cdpca": call("CDpca", ECO, 14, P=2, Q=2, r=1),
+    "global": call("global_bootclus", ECO, nclusrange=6, scale=False, nboot=3, nstart=3),
+}
+KNOWN = {
+    "eigenvalues-by-magnitude": call("cluspca", TALL, **ONE_START, method="FKM"),
+    "asymmetric-eigenproblem": call("cluspca", ECO + 1000, **ONE_START, **RAW_FKM),
+    "null-space": call(
+        "cluspca", SMALL.round().assign(sum=SMALL.round().sum(axis=1)), **ONE_START, method="FKM"
+    ),
+    "tandem-starts-tie": call("cluspca", ECO, nclus=7, ndim=4, alpha=1, nstart=10),
+    "one-cluster": call("cluspca", SMALL, nclus=1, ndim=2),
+    "criterion-cap": call("cluspca", SMALL * 1e5, **ONE_START, scale=False),
+    "lost-cluster": call("cluspca", ECO.iloc[:6, :3], nclus=6, ndim=2, nstart=20),
+    "rotation-of-one-axis": call("cluspca", ECO, nclus=3, ndim=1, rotation="varimax", nstart=1),
+    "unknown-rotation": call("cluspca", SMALL, **ONE_START, rotation="oblimin"),
+    "column-named-group": call("cluspca", TALL.rename(columns={"b": "trueOrd"}), **ONE_START),
+    "more-axes-than-clusters": call("cluspca", SMALL, nclus=2, ndim=3, nstart=20),
+    "default-ndim": call("cluspca", SMALL.iloc[:, :2], nclus=5, nstart=1),
+    "letter-case": call("cluspca", SMALL, **ONE_START, rotation="Varimax"),
+    "out-of-range": call("cluspca", SMALL, **ONE_START, alpha=2),
+    "too-few-distinct-rows": call("cluspca", THREE_ROWS, nclus=4, ndim=2, nstart=1),
+    "empty-component": call("CDpca", ECO, P=2, Q=10, r=1),
+    "one-component": call("CDpca", SMALL, P=3, Q=1, r=1),
+    "cancelling-columns": call("CDpca", MIRRORED, P=3, Q=2, r=10),
+    "one-cluster-of-rows": call("CDpca", SMALL, P=1, Q=2, r=1),
+    "as-many-sets-as-items": call("CDpca", SMALL, P=3, Q=5, r=1),
+    "too-few-distinct-objects": call("CDpca", THREE_ROWS, P=4, Q=2, r=1),
+    "text-class": call("CDpca", SMALL, class_=list("abc") * 10, P=3, Q=2, r=1),
+    "short-class": call("CDpca", SMALL, class_=[1, 2], P=3, Q=2, r=1),
+    "spectral-start-fails": call(
+        "CDpca", ECO.iloc[[*range(6)] * 2, :5].reset_index(drop=True), P=5, Q=2, SDPinitial=True, r=3
+    ),
+    "as-many-centres-as-rows": call("kmeans", SMALL[:5], centers=5),
+    "tied-cells": call("tuneclus", FOUR_APART, nclusrange=[4, 5], ndimrange=[1, 2, 3], nstart=10),
+    "refit-not-scored": call(
+        "tuneclus", ECO, RRandom(1), nclusrange=[6, 7], ndimrange=[2, 3], criterion="crit", nstart=1
+    ),
+    "first-cell-skipped": call("tuneclus", ECO, nclusrange=[2, 3], ndimrange=2, nstart=1),
+    "cells-without-a-fit": call("tuneclus", SMALL, nclusrange=3, ndimrange=[2, 20], nstart=1),
+    "global-raw-distance": call("global_bootclus", SMALL, nclusrange=3, **BRIEF),
+    "local-raw-distance": call("local_bootclus", SMALL, nclus=3, **BRIEF),
+    "global-constant-in-resample": call("global_bootclus", RARE, nclusrange=3, **BRIEF),
+    "local-constant-in-resample": call("local_bootclus", RARE, nclus=3, **BRIEF),
+    "yates-correction": call("global_bootclus", SMALL, nclusrange=2, **UNSCALED),
+    "global-many-dimensions": call("global_bootclus", SMALL, nclusrange=[2, 4], ndim=3, **BRIEF),
+    "column-named-clu": call(
+        "global_bootclus", SMALL.rename(columns={SMALL.columns[0]: "clu"}), nclusrange=3, **UNSCALED
+    ),
+}

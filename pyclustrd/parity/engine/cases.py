@@ -1,0 +1,107 @@
+"""A parity case: one call, declared once, that the port and R can both run."""
+
+from __future__ import annotations
+
+import copy
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyclustrd.core.inputs import check_data
+from pyclustrd.parity.engine.checks import MALFORMED, STRICT, Comparison, Tolerances, equal, failed
+from pyclustrd.parity.engine.declaration import Function, function_named
+from pyclustrd.parity.r.session import Answer, RResult, shared_session
+from pyclustrd.parity.r.values import Fields, fields_of
+
+STREAM = "the stream's next draw"
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """`arguments` have the port's names. `seed` is an int or an RRandom, which is never advanced."""
+
+    name: str
+    function: str | Function
+    data: Any = field(repr=False)
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    seed: Any = None
+
+    @property
+    def definition(self) -> Function:
+        return function_named(self.function) if isinstance(self.function, str) else self.function
+
+    @property
+    def function_name(self) -> str:
+        return self.function if isinstance(self.function, str) else self.function.name
+
+    @property
+    def continues_stream(self) -> bool:
+        return hasattr(self.seed, "state")
+
+    @property
+    def call(self) -> str:
+        """The call, for people."""
+        words = [f"{name}={_brief(value)}" for name, value in self.arguments.items()]
+        if self.seed is not None:
+            words.append(f"seed={'<stream>' if self.continues_stream else self.seed}")
+        return f"{self.function_name}({', '.join(['data', *words])})"
+
+    def argument(self, name: str, default: Any = None) -> Any:
+        given = self.arguments.get(name)
+        return default if given is None else given
+
+    @cached_property
+    def r_data(self) -> Any:
+        """A copy of the data as float64, with their names. What the port refuses goes to R as it is."""
+        try:
+            checked = check_data(self.data)
+        except ValueError:
+            return self.data
+        return checked.labelled(checked.values, checked.rows, checked.columns)
+
+    @property
+    def r_arguments(self) -> Fields:
+        """What R's wrapper is given. None stands for an argument that is left out."""
+        given = {"data": self.r_data, **self.arguments}
+        return {name: value for name, value in given.items() if value is not None and name != "n_jobs"}
+
+    def run_port(self, stream: Any = None) -> Any:
+        """The port's result. A `stream` takes the place of the case's own, and is advanced."""
+        seed = copy.deepcopy(self.seed) if stream is None else stream
+        return self.definition.port(self.data, **self.arguments, **({} if seed is None else {"seed": seed}))
+
+    def port_answer(self) -> Answer:
+        """The port's result or refusal, and where it left the stream."""
+        stream = copy.deepcopy(self.seed) if self.continues_stream else None
+        try:
+            with warnings.catch_warnings(
+                action="ignore", category=UserWarning
+            ):  # advice, and no part of a result
+                value = self.run_port(stream)
+        except ValueError as refusal:
+            return Answer(error=str(refusal))
+        return Answer(value, next_draw=None if stream is None else float(stream.runif(1)[0]))
+
+    def run_r(self, timeout: float | None = None, mended: bool = False) -> RResult:
+        return shared_session().call(self.definition.wrapper, self.r_arguments, self.seed, timeout, mended)
+
+    def compare(self, ours: Any, theirs: Any, tolerances: Tolerances = STRICT) -> Comparison:
+        """Compare two results or answers of this call, from either side."""
+        a, b = (side if isinstance(side, Answer) else Answer(side) for side in (ours, theirs))
+        try:
+            comparison = self.definition.compare(self, fields_of(a.value), fields_of(b.value), tolerances)
+        except MALFORMED as fault:
+            return Comparison([failed("shape", f"the two results cannot be set side by side ({fault!r})")])
+        if not self.continues_stream or a.next_draw is None or b.next_draw is None:
+            return comparison
+        return replace(comparison, checks=[*comparison.checks, equal(STREAM, a.next_draw, b.next_draw)])
+
+
+def _brief(value: Any) -> str:
+    long = isinstance(value, np.ndarray | pd.Series | pd.DataFrame | list | tuple) and len(value) > 8
+    return f"<{len(value)} values>" if long else repr(value)

@@ -1,0 +1,92 @@
+"""What the engine is told about a ported function. Each module of `parity.ported` declares one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pyclustrd.parity.engine.checks import Check, Comparison, Tolerances
+from pyclustrd.parity.r.session import WRAPPERS
+from pyclustrd.parity.r.values import Fields
+
+if TYPE_CHECKING:
+    from pyclustrd.parity.engine.cases import Case
+    from pyclustrd.parity.engine.dispute import Dispute, Evidence
+
+
+@dataclass(frozen=True)
+class Difference:
+    """An entry of the register: a place where the port departs from R on purpose.
+
+    Most are `mended`: the wrapper's `mend()` puts the step right and reports this name, and the port must
+    then agree with R in full. The others are `shown_by` the call and R's result, and excuse only the checks
+    that they name. An entry with both uses the second where R's further answers were never recorded.
+    """
+
+    name: str
+    in_r: str
+    in_port: str
+    reproducer: str  # R code that shows it; `eco` is the economies
+    use: str = "Use the port's numbers."
+    mended: bool = False
+    shown_by: Callable[[Dispute], bool] | None = None
+    excuses: tuple[str, ...] = ()
+    evidence: str = ""  # what `shown_by` establishes, for people
+
+
+@dataclass(frozen=True)
+class Ties:
+    """The checks that can fail because rounding broke an exact tie. No tie excuses any other."""
+
+    chosen: tuple[str, ...] = ()  # rounding decides these, and each needs its own evidence
+    derived: tuple[str, ...] = ()  # the audit recomputes these from the chosen
+    path: tuple[str, ...] = ()  # the chosen that agree only if both sides searched alike
+    echoes: tuple[str, ...] = ()  # these repeat the data, so they differ after a nudge
+    rules: tuple[Callable[[Dispute], Evidence | None], ...] = ()  # ties that can be shown without a nudge
+
+
+@dataclass(frozen=True)
+class Function:
+    """A ported function. Its R side is the file of the same name in r_scripts/wrappers/."""
+
+    name: str
+    port: Callable[..., Any]
+    compare: Callable[[Case, Fields, Fields, Tolerances], Comparison]
+    # Checks a result of the port on its own, and must read every field.
+    audit: Callable[[Case, Fields, Tolerances], Iterable[Check]] | None = None
+    ties: Ties = Ties()
+    differences: tuple[Difference, ...] = ()
+    calls: tuple[Function, ...] = ()  # the ported functions that it calls, whose entries it inherits
+    inner_cases: Callable[[Case, Fields], Iterable[Case]] | None = None  # those calls, given R's result
+    defaults: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # of arguments that are newer than a stored call
+    essentials: tuple[str, ...] = ()  # the fields that a recording of many seeds keeps; all if empty
+
+    @property
+    def wrapper(self) -> Path:
+        return WRAPPERS / f"{self.name}.R"
+
+    @property
+    def register(self) -> Iterator[Difference]:
+        """The inherited entries, then its own."""
+        for called in self.calls:
+            yield from called.register
+        yield from self.differences
+
+
+FUNCTIONS: dict[str, Function] = {}
+
+
+def declare(function: Function) -> Function:
+    """Let a case name this function."""
+    FUNCTIONS[function.name] = function
+    return function
+
+
+def function_named(name: str) -> Function:
+    if name not in FUNCTIONS:
+        raise ValueError(f"{name!r} has no R side to be checked against; these have: {', '.join(FUNCTIONS)}")
+    return FUNCTIONS[name]

@@ -1,0 +1,69 @@
+"""The pytest plugin. It loads in every project's test run, so the harness is imported only on use."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import pytest
+
+from pyclustrd.parity.plugin import shelves
+from pyclustrd.parity.plugin.ledger import Ledger
+
+if TYPE_CHECKING:
+    from pyclustrd.parity.plugin.fixture import Parity
+    from pyclustrd.parity.r.session import RSession
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("pyclustrd", "parity of pyclustrd with R")
+    flags = {
+        "--require-r": "fail if R is missing, or if no live comparison ran",
+        "--no-r": "use the recordings even if R is installed",
+        "--record-r": "run R and write the recordings",
+        "--parity-update": "write the baselines of the port's own results",
+        "--parity-prune": "after a full run that passes, delete the stored files that it did not use",
+        "--parity-strict": "fail exact ties and known differences: only R's own answer passes",
+    }
+    for flag, text in flags.items():
+        group.addoption(flag, action="store_true", help=text)
+    group.addoption("--r-timeout", type=float, metavar="SECONDS", help="time limit of a call to R (600)")
+    parser.addini(
+        shelves.FOLDER, f"root of the recordings (default: {shelves.FOLDER}/ beside each test file)"
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    options = config.option
+    if options.no_r and (options.require_r or options.record_r):
+        raise pytest.UsageError("--no-r cannot be combined with --require-r or --record-r")
+    if options.r_timeout is not None and not 0 < options.r_timeout <= 1e6:
+        raise pytest.UsageError("--r-timeout must be above 0 and at most 1,000,000 seconds")
+    config.pluginmanager.register(Ledger(config), "pyclustrd-ledger")
+
+
+@pytest.fixture
+def parity(request: pytest.FixtureRequest) -> Parity:
+    """Checks calls against R, live or recorded, and against baselines: `parity.check(cluspca, ...)`."""
+    from pyclustrd.parity.plugin.fixture import Parity
+
+    _session(request.config)
+    return Parity(request)
+
+
+@pytest.fixture(scope="session")
+def live_r(request: pytest.FixtureRequest) -> RSession:
+    """The R session, for tests that no recording can stand in for."""
+    session, options = _session(request.config), request.config.option
+    if problem := "--no-r was given" if options.no_r else session.problem():
+        if options.require_r or options.record_r:
+            pytest.fail(f"R is required, but {problem}", pytrace=False)
+        pytest.skip(f"needs live R: {problem}")
+    return session
+
+
+def _session(config: pytest.Config) -> RSession:
+    from pyclustrd.parity.r.session import TIMEOUT, shared_session
+
+    session = shared_session()
+    session.timeout = config.option.r_timeout or TIMEOUT
+    return session

@@ -1,0 +1,175 @@
+"""What the `parity` fixture gives a test."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from pyclustrd.parity.engine import baselines, judging, recordings
+from pyclustrd.parity.engine.checks import STRICT, Tolerances
+from pyclustrd.parity.engine.judging import Mode
+from pyclustrd.parity.engine.script import r_script
+from pyclustrd.parity.engine.verdicts import Outcome
+from pyclustrd.parity.plugin import ledger, shelves
+from pyclustrd.parity.ported import Case
+from pyclustrd.parity.ported.estimators import estimator_case
+from pyclustrd.parity.r.locate import RFailure
+
+_MOST_EXPLAINED = 3
+
+
+class Parity:
+    """Each method fails the test, with an explanation, unless the verdict passes."""
+
+    def __init__(self, request: pytest.FixtureRequest) -> None:
+        self._request, self._options = request, request.config.option
+        self._shelf = shelves.shelf_of(request.path, request.config)
+        self._name = shelves.name_of(request.node)
+        self._claimed: set[Path] = set()
+
+    @property
+    def mode(self) -> Mode:
+        if self._options.record_r:
+            return Mode.RECORD
+        if self._options.no_r:
+            return Mode.RECORDED
+        return Mode.LIVE if self._options.require_r else Mode.AUTO
+
+    def check(
+        self,
+        function: Callable[..., Any] | Case,
+        /,
+        *arguments: Any,
+        tolerances: Tolerances = STRICT,
+        recording: Path | None = None,
+        **keywords: Any,
+    ) -> Outcome:
+        """Check `function(*arguments, **keywords)`, or a declared case, against R."""
+        __tracebackhide__ = True
+        case = self._case(function, arguments, keywords)
+        return self.check_seeds(case, [case.seed], tolerances=tolerances, recording=recording)[0]
+
+    def check_seeds(
+        self,
+        case: Case,
+        seeds: Iterable[Any],
+        *,
+        tolerances: Tolerances = STRICT,
+        recording: Path | None = None,
+    ) -> list[Outcome]:
+        """Check a case for each seed, with one compact recording."""
+        __tracebackhide__ = True
+        seeds = list(seeds)
+        with _plain_failures():
+            path = recording or self._claim(
+                "", [replace(case, seed=seed) for seed in seeds], self._options.record_r
+            )
+            self._note(ledger.USED_FILE, str(path.absolute()))
+            outcomes = judging.check_seeds(case, seeds, path, mode=self.mode, tolerances=tolerances)
+        outcomes = [replace(outcome, strict=self._options.parity_strict) for outcome in outcomes]
+        for outcome in outcomes:
+            source = ledger.LIVE if outcome.live else ledger.RECORDED
+            self._note(source, outcome.verdict.value, *(entry.name for entry in outcome.differences))
+            if outcome.could_check_more:
+                self._note(ledger.OLD_FORMAT)
+        if not path.exists():
+            self._note(ledger.UNRECORDED)
+        if failed := [outcome for outcome in outcomes if not outcome.passed]:
+            head = [f"{len(failed)} of {len(outcomes)} seeds fail"] if len(outcomes) > 1 else []
+            pytest.fail("\n\n".join([*head, *map(self._explain, failed[:_MOST_EXPLAINED])]))
+        return outcomes
+
+    def baseline(
+        self, function: Any, /, *arguments: Any, tolerances: Tolerances = STRICT, **keywords: Any
+    ) -> Outcome:
+        """Check a call, a case, or an estimator and its data, against the port's own stored result."""
+        __tracebackhide__ = True
+        if hasattr(function, "get_params"):
+            case = estimator_case(self._name, function, *arguments, **keywords)
+        else:
+            case = self._case(function, arguments, keywords)
+        with _plain_failures():
+            path = self._claim("~baseline", [case], self._options.parity_update)
+            self._note(ledger.USED_FILE, str(path))
+            outcome = baselines.check_baseline(case, path, self._options.parity_update, tolerances)
+        self._note(ledger.BASELINE, outcome.verdict.value)
+        if not outcome.passed:
+            pytest.fail(f"{outcome.explain()}\nIf the change is intended, run {baselines.UPDATE}")
+        return outcome
+
+    def stored(self, name: str, generate: Callable[[], Any]) -> Any:
+        """Generated data, kept with the recordings so that every platform checks the same bits."""
+        __tracebackhide__ = True
+        folder = self._shelf / "inputs"
+        path = next(iter(shelves.files_of(folder, name, "")), folder / f"{shelves.stems(name)[0]}.json")
+        writing = self._options.record_r or self._options.parity_update
+        remedy = "To store it, run pytest --record-r or --parity-update (after deleting a damaged file)"
+        with _plain_failures():
+            return recordings.stored_input(path, generate if writing else None, remedy)
+
+    def _case(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Case:
+        __tracebackhide__ = True
+        if isinstance(function, Case):
+            if arguments or keywords:
+                raise TypeError("a Case holds its own arguments, and takes no more")
+            return function
+        if not (inspect.isfunction(function) and function.__module__.startswith("pyclustrd.")):
+            raise TypeError(f"expected a function such as pyclustrd.cluspca, or a Case, not {function!r:.80}")
+        signature = inspect.signature(function)
+        given = signature.bind(*arguments, **keywords).arguments
+        for name, parameter in signature.parameters.items():
+            if parameter.kind is parameter.VAR_KEYWORD:
+                given.update(given.pop(name, {}))
+        data, seed = given.pop(next(iter(signature.parameters))), given.pop("seed", None)
+        if seed is None and "seed" in signature.parameters:
+            raise ValueError(f"pass seed= to {function.__name__}: without one, no two runs start alike")
+        return Case(self._name, function.__name__, data, given, seed)
+
+    def _claim(self, kind: str, cases: list[Case], writing: bool) -> Path:
+        """The test's file that holds these calls, so that no branch or subtest can shift another's.
+
+        Without one, a reader gets the next file, to be told what has changed. A writer gets a new or a
+        damaged file, since the others may serve calls that this run did not make.
+        """
+        own = shelves.files_of(self._shelf, self._name, kind)
+        others: list[Path] = []
+        damaged: list[Path] = []
+        for path in (path for path in own if path not in self._claimed):
+            try:
+                if recordings.is_of(path, cases):
+                    self._claimed.add(path)
+                    return path
+                others.append(path)
+            except recordings.RecordingError as fault:
+                (damaged if isinstance(fault, recordings.DamagedRecording) else others).append(path)
+        stem = shelves.stems(self._name)[0] + kind
+        numbered = (self._shelf / (f"{stem}~{n}.json" if n > 1 else f"{stem}.json") for n in count(1))
+        new = next(path for path in numbered if path not in own and path not in self._claimed)
+        path = [*damaged, *([] if writing else others), new][0]
+        if path not in others:
+            self._claimed.add(path)
+        return path
+
+    def _note(self, event: str, *details: str) -> None:
+        ledger.note(self._request.node, event, *details)
+
+    def _explain(self, outcome: Outcome) -> str:
+        script = self._request.getfixturevalue("tmp_path_factory").mktemp("parity") / "reproduce.R"
+        script.write_text(r_script(outcome.case), encoding="utf-8")
+        return f"{outcome.explain()}\nTo reproduce R's side: Rscript {script}"
+
+
+@contextmanager
+def _plain_failures() -> Iterator[None]:
+    """The message says all there is to say, so it comes without a traceback."""
+    try:
+        yield
+    except (RFailure, recordings.RecordingError) as failure:
+        raise pytest.fail.Exception(str(failure), pytrace=False) from None

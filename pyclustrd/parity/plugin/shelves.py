@@ -1,0 +1,75 @@
+"""Where a test's recordings are kept, and which test each recording belongs to."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import pytest
+
+FOLDER = "parity_recordings"
+_LONGEST = 100
+
+
+def shelf_of(module: Path, config: pytest.Config) -> Path:
+    """The folder of a test module's recordings: beside it, or under the configured root."""
+    if (root := config.getini(FOLDER)) and module.is_relative_to(config.rootpath):
+        return config.rootpath / root / module.relative_to(config.rootpath).with_suffix("")
+    return module.parent / FOLDER / module.stem
+
+
+def name_of(item: pytest.Item) -> str:
+    classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
+    return ".".join([*classes, item.name]).removesuffix("]").replace("[", "-", 1)
+
+
+def stems(name: str) -> list[str]:
+    """The file names that stand for a name on every platform. New files get the first.
+
+    A capital letter adds a digest, since macOS and Windows take `a` and `A` for one file. Version 0.1.0 added
+    none for that, and its files keep their names.
+    """
+    plain = re.sub(r"[^A-Za-z0-9_.=+-]", "_", name)[:_LONGEST]
+    marked = f"{plain}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    if plain != name:
+        return [marked]
+    return [name] if name == name.lower() else [marked, name]
+
+
+def files_of(shelf: Path, name: str, kind: str) -> list[Path]:
+    """A test's files of one kind, in the order of their numbers."""
+    pattern = re.compile(rf"(?:{'|'.join(map(re.escape, stems(name)))}){kind}(?:~(\d+))?\.json")
+    found = filter(None, (pattern.fullmatch(path.name) for path in shelf.glob("*.json")))
+    return [shelf / match[0] for match in sorted(found, key=lambda match: (int(match[1] or 1), match[0]))]
+
+
+def owners(items: Iterable[pytest.Item], config: pytest.Config) -> dict[str, list[str]]:
+    """The tests that each recording is named after, for these tests' modules and for deleted ones."""
+    modules: dict[Path, list[pytest.Item]] = defaultdict(list)
+    for item in items:
+        modules[item.path].append(item)
+
+    found: dict[str, list[str]] = {}
+    for folder in {module.parent for module in modules}:
+        home = shelf_of(folder / "any.py", config).parent
+        for shelf in home.iterdir() if home.is_dir() else ():
+            module = folder / f"{shelf.name}.py"
+            deleted = not module.exists() and any(map(module.match, config.getini("python_files")))
+            if module in modules or deleted:
+                tests = defaultdict(list)
+                for test in modules.get(module, []):
+                    for stem in stems(name_of(test)):
+                        tests[stem].append(test.nodeid)
+                found |= {str(path): tests[path.stem.partition("~")[0]] for path in _recordings_in(shelf)}
+    return found
+
+
+def _recordings_in(shelf: Path) -> Iterable[Path]:
+    """Only files that begin as a recording does, since an unused one may be pruned."""
+    for path in shelf.glob("*.json"):
+        with path.open("rb") as file:
+            if re.match(rb'\{\s+"format": \d+,\s+"checksum"', file.read(60)):
+                yield path

@@ -1,0 +1,10 @@
+"""The ported functions, as the harness sees them. Each module or folder here declares its own on import."""
+
+import pkgutil
+from importlib import import_module
+
+from pyclustrd.parity.engine.cases import Case as Case
+from pyclustrd.parity.engine.declaration import FUNCTIONS as FUNCTIONS
+
+for _module in pkgutil.iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

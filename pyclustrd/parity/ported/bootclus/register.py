@@ -1,0 +1,73 @@
+"""The register's entries for the two bootstraps."""
+
+from pyclustrd.parity.engine.declaration import Difference
+from pyclustrd.parity.ported.bootclus import causes
+
+LABELS, INDICES = ("clust1", "clust2"), ("rand", "moc", "Jaccard")
+
+_COLUMN_NAMED_CLU = Difference(
+    "column-named-clu",
+    "Both of R's bootstraps overwrite a column named `clu` with their labels, and then measure distances "
+    "between the wrong columns.",
+    "Names do not affect the port's result.",
+    "rand <- function(x) global_bootclus(x, 3, 2, scale = FALSE, nboot = 2, nstart = 1, seed = 1)$rand\n"
+    '!identical(rand(eco), rand(setNames(eco, c("clu", names(eco)[-1]))))',
+    mended=True,
+)
+
+_YATES = Difference(
+    "yates-correction",
+    "With two clusters R's `moc` gets Yates's continuity correction, so equal partitions score below 1.",
+    "The port makes no correction.",
+    "x <- cbind(rep(c(0, 50), 10), 1:20, (1:20)^2 %% 7)\n"
+    "boot <- global_bootclus(x, 2, 1, scale = FALSE, nboot = 1, nstart = 5, seed = 1)\n"
+    "boot$rand[1] == 1 && boot$moc[1] < 0.9",
+    mended=True,
+    shown_by=causes.yates_correction,
+    excuses=("moc",),
+    evidence="The labels agree, and R's `moc` is their corrected value.",
+)
+
+_MANY_DIMENSIONS = Difference(
+    "global-many-dimensions",
+    "R refuses an `ndim` above the smallest number of clusters.",
+    "The port fits it with a warning, as its `cluspca` does.",
+    "fails(global_bootclus(eco, 2:4, 3, nboot = 1, nstart = 1, seed = 1))",
+    mended=True,
+    shown_by=causes.many_dimensions,
+    evidence="R gives that refusal.",
+)
+
+
+def _of_bootstrap(kind: str, field: str) -> tuple[Difference, Difference]:
+    function = f"{kind}_bootclus"
+    return (
+        Difference(
+            f"{kind}-raw-distance",
+            "R labels the rows by their raw, unscaled distance in the full space to the cluster means of a "
+            "resample, whatever was fitted. A change of one column's unit then changes the result.",
+            "The port uses the fit's own scaling, subspace and centroids. The two agree for centred, "
+            "unscaled RKM with `ndim = nclus - 1`.",
+            f"agreement <- function(x) mean({function}(x, 3, 2, nboot = 2, nstart = 3, seed = 1)${field})\n"
+            "abs(agreement(eco) - agreement(transform(eco, traffic = 1000 * traffic))) > 0.05",
+            mended=True,
+            shown_by=causes.raw_distance,
+            excuses=(*LABELS, *INDICES),
+            evidence="The resamples agree. R's own fits give R's labels by raw distance, and the "
+            "port's labels by their scaling and subspace.",
+        ),
+        Difference(
+            f"{kind}-constant-in-resample",
+            "R fails when a resample misses the few rows in which a column varies, as it cannot scale it.",
+            "The port leaves that column out of that resample's fit.",
+            "x <- cbind(eco, rare = seq_len(nrow(eco)) == 1) + 0\n"
+            f"fails({function}(x, 3, 2, nboot = 3, nstart = 1, seed = 1))",
+            mended=True,
+            shown_by=causes.constant_in_resample,
+            evidence="R fails on missing values, and a column is constant in one of the resamples.",
+        ),
+    )
+
+
+GLOBAL_ENTRIES = (*_of_bootstrap("global", "rand"), _YATES, _MANY_DIMENSIONS, _COLUMN_NAMED_CLU)
+LOCAL_ENTRIES = (*_of_bootstrap("local", "Jaccard"), _COLUMN_NAMED_CLU)

@@ -1,0 +1,53 @@
+"""clustrd's cluspca."""
+
+import numpy as np
+
+from pyclustrd.parity.engine.cases import Case
+from pyclustrd.parity.engine.checks import Comparison, Tolerances
+from pyclustrd.parity.engine.declaration import Function, Ties, declare
+from pyclustrd.parity.engine.dispute import Dispute, Evidence
+from pyclustrd.parity.ported import scoring
+from pyclustrd.parity.ported.cluspca.audit import audit_cluspca
+from pyclustrd.parity.ported.cluspca.call import Asked
+from pyclustrd.parity.ported.cluspca.comparer import AXES, FIT, compare_cluspca
+from pyclustrd.parity.ported.cluspca.register import ENTRIES
+from pyclustrd.parity.ported.reading import matrix, port_named
+from pyclustrd.parity.r.values import Fields
+
+
+def _compare(case: Case, a: Fields, b: Fields, tolerances: Tolerances) -> Comparison:
+    asked = Asked(case)
+    model = {"alpha": asked.alpha, "center": asked.center, "scale": asked.scale, "rotation": asked.rotation}
+    return compare_cluspca(a, b, case.r_data, tolerances, **model)  # type: ignore[arg-type]
+
+
+def _tied_axes(dispute: Dispute) -> Evidence | None:
+    """Equal eigenvalues leave axes free. Those of unrotated RKM are allowed for by the comparison itself."""
+    asked, ours = Asked(dispute.case), dispute.ours
+    both = scoring.basis(np.hstack([matrix(ours["attcoord"]), matrix(dispute.theirs["attcoord"])]))
+    gains, axes = scoring.ranked_axes(asked.scaled, np.asarray(ours["cluster"]), asked.alpha, both)
+    least = ((asked.scaled @ axes) ** 2).sum(axis=0).min()
+    if asked.alpha != 0.5 and (-np.diff(gains[: asked.ndim + 1]) <= 1e-13 * least).any():
+        return Evidence(
+            "the partitions and objectives agree, and equal eigenvalues leave the axes free", AXES
+        )
+    return None
+
+
+CLUSPCA = declare(
+    Function(
+        "cluspca",
+        port_named("cluspca"),
+        _compare,
+        audit_cluspca,
+        Ties(
+            chosen=("partition", "subspace", "objective"),
+            derived=FIT,
+            path=("partition",),
+            echoes=("odata",),
+            rules=(_tied_axes,),
+        ),
+        ENTRIES,
+        essentials=("cluster", "attcoord", "criterion"),
+    )
+)

@@ -1,0 +1,96 @@
+"""How two results of cluspca are compared, field by field."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyclustrd.core.arrays import Floats
+from pyclustrd.parity.engine.checks import Comparison, Tolerances, close, equal
+from pyclustrd.parity.ported import scoring
+from pyclustrd.parity.ported.pairing import (
+    PORT_ONLY,
+    FitArrays,
+    Malformed,
+    Objective,
+    Pairing,
+    incomparable,
+    name_checks,
+    orthonormal,
+)
+from pyclustrd.parity.ported.reading import matrix
+from pyclustrd.parity.r.values import Fields
+
+# The checks on the axes, and on all that depends on which fit was found.
+AXES = ("subspace", "attcoord", "obscoord", "centroid")
+FIT = (
+    *AXES,
+    "partition",
+    "size",
+    "objective",
+    "criterion",
+    "criterion of the second fit, reported and recomputed",
+)
+
+
+def compare_cluspca(
+    a: Fields,
+    b: Fields,
+    data: Any,
+    tolerances: Tolerances,
+    *,
+    alpha: float,
+    center: bool,
+    scale: bool,
+    rotation: str,
+) -> Comparison:
+    scaled = scoring.standardise(matrix(data), center, scale)
+
+    def one_more_step(fit: FitArrays) -> float:
+        labels = scoring.reassigned(scaled, fit.labels, fit.loadings)
+        loadings = scoring.best_loadings(scaled, labels, fit.loadings.shape[1], alpha)
+        return scoring.criterion(scaled, labels, loadings, alpha)
+
+    model = Objective(
+        "criterion",
+        lambda labels, loadings: scoring.criterion(scaled, labels, loadings, alpha),
+        one_more_step,
+        sound=lambda loadings: rotation == "promax" or orthonormal(loadings),
+        free_rotation=rotation == "none",
+    )
+    try:
+        ours, theirs = (
+            FitArrays.of(f, f["cluster"], f["attcoord"], f["criterion"], scaled.shape) for f in (a, b)
+        )
+        # RKM's axes span the centroids. Any further ones are arbitrary, even from one run of R to the next.
+        determined = int(ours.labels.max()) + 1 - center
+        frames = None
+        if alpha == 0.5 and 0 < determined < min(ours.loadings.shape[1], theirs.loadings.shape[1]):
+            frames = _leading_axes(scaled, ours, determined), _leading_axes(scaled, theirs, determined)
+        pair = Pairing(ours, theirs, model, tolerances, frames)
+    except Malformed as fault:
+        return incomparable(fault)
+
+    rules = {
+        "cluster": None,  # the partition
+        "attcoord": pair.on_axes,
+        "obscoord": pair.on_axes,
+        "centroid": pair.centroids,
+        "size": pair.by_cluster,
+        "odata": lambda name, ours, theirs: close(name, ours, theirs, 0),
+        **dict.fromkeys(["center", "scale", "nstart"], equal),
+        **PORT_ONLY,
+    }
+    comparison = pair.compare(scaled, data, rules, name_checks(a, b, "cluster", "obscoord", "attcoord"))
+    if frames:
+        return replace(comparison, notes=[f"only {determined} of the axes are determined, and were compared"])
+    return comparison
+
+
+def _leading_axes(scaled: Floats, fit: FitArrays, count: int) -> Floats:
+    """The W for which loadings @ W are the `count` directions in which the centroids vary."""
+    axes = scoring.basis(fit.loadings)
+    directions = np.linalg.svd(scoring.fitted(scaled @ axes, fit.labels), full_matrices=False)[2][:count]
+    return np.linalg.pinv(fit.loadings) @ axes @ directions.T

@@ -1,0 +1,49 @@
+"""The register's entries that several functions share."""
+
+from numbers import Real
+from typing import Any
+
+from pyclustrd.parity.engine.declaration import Difference
+from pyclustrd.parity.engine.dispute import Dispute
+
+NEITHER = "Use neither: R's numbers do not answer this call. Change it as the port's error says."
+
+_COUNTS = ("nclus", "ndim", "nstart", "nboot", "P", "Q", "maxit", "r", "centers", "iter_max", "rank")
+_IN_RANGE = {
+    **dict.fromkeys(_COUNTS, lambda value: value >= 1 and value == int(value)),
+    "alpha": lambda value: 0 <= value <= 1,
+    "tol": lambda value: value >= 0,
+}
+
+
+def _is_out_of_range(name: str, value: Any) -> bool:
+    return name in _IN_RANGE and isinstance(value, Real) and not _IN_RANGE[name](value)
+
+
+def _out_of_range(dispute: Dispute) -> bool:
+    given = dispute.case.arguments.items()
+    return any(
+        _is_out_of_range(name, value) and dispute.only_port_refuses(f"{name} must") for name, value in given
+    )
+
+
+LETTER_CASE = Difference(
+    "letter-case",
+    'R knows a choice in a few spellings only. It stops at `method = "Fkm"`, and takes '
+    '`rotation = "Varimax"` for no rotation at all.',
+    "The port takes a choice in any letter case.",
+    "fit <- function(...) cluspca(eco, 3, 2, nstart = 1, seed = 1, ...)\n"
+    'fails(fit(method = "Fkm")) && identical(fit(rotation = "Varimax"), fit())',
+    mended=True,
+)
+
+OUT_OF_RANGE = Difference(
+    "out-of-range",
+    "R goes on with some numbers that mean nothing: an `alpha` outside 0 to 1, a negative `tol`, or a "
+    "count that is a fraction or below 1.",
+    "The port raises an error that names the argument.",
+    "!fails(cluspca(eco, 3, 2, alpha = 2, nstart = 1.5, seed = 1))",
+    use=NEITHER,
+    shown_by=_out_of_range,
+    evidence="An argument is such a number, and the port refuses it by name.",
+)

@@ -1,0 +1,109 @@
+"""The register's entries for tuneclus, and the evidence that each is at work."""
+
+import numpy as np
+
+from pyclustrd.parity.engine import alignment
+from pyclustrd.parity.engine.cases import STREAM
+from pyclustrd.parity.engine.declaration import Difference
+from pyclustrd.parity.engine.dispute import Dispute
+from pyclustrd.parity.ported.cluspca.comparer import FIT
+from pyclustrd.parity.ported.tuneclus.audit import best_cells, ranges
+from pyclustrd.parity.ported.tuneclus.comparer import best_labels
+
+_BEST_FIT = (*FIT, "cluasw")
+
+
+def _tied_cells(dispute: Dispute) -> bool:
+    if dispute.port.error is not None or len(best_cells(dispute.case, dispute.ours["grid"])) < 2:
+        return False
+    if dispute.only_r_fails("missing value where TRUE/FALSE needed", "subscript out of bounds"):
+        return True  # R took a row number of the grid for a column number
+    return _keeps_scored_fit(dispute) and not dispute.agree_in("nclusbest", "ndimbest")
+
+
+def _refit_not_scored(dispute: Dispute) -> bool:
+    return _keeps_scored_fit(dispute) and not dispute.agree_in("partition")
+
+
+def _keeps_scored_fit(dispute: Dispute) -> bool:
+    """The port's best fit has the partition that R scored in that cell, as a recording of format 1 holds."""
+    if not dispute.agree_in("grid"):
+        return False
+    ours = dispute.ours
+    scored = dispute.theirs["scored"][f"{ours['nclusbest']} x {ours['ndimbest']}"] - 1
+    return alignment.adjusted_rand(best_labels(ours), scored) == 1
+
+
+def _first_cell_skipped(dispute: Dispute) -> bool:
+    clusters, dimensions = ranges(dispute.case)
+    return (
+        dispute.only_r_fails("must be smaller than the number of clusters") and clusters[0] <= dimensions[0]
+    )
+
+
+def _cells_without_a_fit(dispute: Dispute) -> bool:
+    (n_rows, n_variables), given = np.shape(dispute.case.data), ranges(dispute.case)
+    return any(
+        dispute.only_port_refuses(name)
+        and (len(set(counts)) < len(counts) or not 1 <= min(counts) <= max(counts) <= most)
+        for name, counts, most in zip(
+            ("nclusrange", "ndimrange"), given, (n_rows - 1, n_variables), strict=True
+        )
+    )
+
+
+ENTRIES = (
+    Difference(
+        "tied-cells",
+        "When cells tie for the best score, R reads a row number of the grid as a column number, and so "
+        "returns another cell or fails. Ties are common: cells that find one partition score alike.",
+        "The port takes the best cell with the fewest clusters, then the fewest dimensions.",
+        "set.seed(1)\n"
+        "x <- 20 * diag(4)[rep(1:4, 10), ] + rnorm(160)\n"
+        "best <- function(nclus, ndim) tuneclus(x, nclus, ndim, nstart = 10, seed = 1)$critbest\n"
+        "best(4:5, 1:3) < best(4, 3)",
+        mended=True,
+        excuses=(*_BEST_FIT, "nclusbest", "ndimbest", "critbest", STREAM),
+        shown_by=_tied_cells,
+        evidence="Several cells tie and the port has the first. R fails, or has the same grid and "
+        "scored the port's partition in that cell.",
+    ),
+    Difference(
+        "refit-not-scored",
+        "Without a `seed`, R fits the best cell again from other starts and returns that fit, which need not "
+        "be the one that earned the score.",
+        "The port returns the fit that was scored, and leaves a continued stream where R does.",
+        "set.seed(1)\n"
+        'tuned <- tuneclus(eco, 6:7, 2:3, criterion = "crit", nstart = 1)\n'
+        "abs(tuned$clusobjbest$criterion - tuned$critbest) > 0.01",
+        mended=True,
+        excuses=_BEST_FIT,
+        shown_by=_refit_not_scored,
+        evidence="The grids and the best cell agree, and the port has the partition that R scored there.",
+    ),
+    Difference(
+        "first-cell-skipped",
+        "R skips cells without more clusters than dimensions, but refuses the whole grid if its first cell "
+        "is one.",
+        "The port skips that cell too, and refuses only a grid with no cell left.",
+        "fails(tuneclus(eco, 2:3, 2, nstart = 1, seed = 1))",
+        mended=True,
+        shown_by=_first_cell_skipped,
+        evidence="R gives that refusal, and the port's first cell is empty.",
+    ),
+    Difference(
+        "cells-without-a-fit",
+        "R accepts a grid that names a number twice, or an impossible one in cells that it skips.",
+        "The port raises an error that names the number.",
+        "!fails(tuneclus(eco, 3, c(2, 20), nstart = 1, seed = 1))",
+        use="Use R's numbers, which the port gives too once the ranges hold only distinct, possible numbers.",
+        shown_by=_cells_without_a_fit,
+        evidence="A range holds such a number, and the port refuses that range by name.",
+    ),
+    Difference(
+        "grid-as-text",
+        "R's `critgrid` holds text as factors, so `as.numeric` gives level numbers in place of scores.",
+        "The port's holds numbers, with NaN in skipped cells. `grid` has them before rounding.",
+        "is.factor(tuneclus(eco, 3:4, 2, nstart = 1, seed = 1)$critgrid[[1]])",
+    ),
+)

@@ -1,0 +1,1 @@
+"""Running R: finding it, the worker process, and the values that pass to and from it."""

@@ -1,0 +1,225 @@
+"""Calls to R, made in a worker process so that an R that is missing, hangs or crashes costs one error."""
+
+from __future__ import annotations
+
+import atexit
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import warnings
+from collections import deque
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import RLock, Thread
+from typing import Any
+
+from pyclustrd.core.resources import R_SCRIPTS
+from pyclustrd.parity.r.locate import RFailure, RUnavailable, r_environment, unsuitable
+from pyclustrd.parity.r.values import decode, encode
+
+WRAPPERS = R_SCRIPTS / "wrappers"
+PROVED_VERSIONS = {"clustrd": "1.4.0", "biplotbootGUI": "1.3", "matlib": "1.0.1"}
+TIMEOUT = 600.0
+START_TIMEOUT = 120.0
+
+
+class RTimeout(RFailure):
+    """R passed its time limit and was stopped."""
+
+
+class RCrashed(RFailure):
+    """R's process ended in the middle of a call."""
+
+
+class RError(RuntimeError):
+    """An error that R code raised."""
+
+
+class RWarning(UserWarning):
+    """A warning that R code gave."""
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """What either side made of a call."""
+
+    value: Any = field(default=None, repr=False)
+    error: str | None = None
+    next_draw: float | None = None  # runif(1) after the call, which shows where it left the stream
+
+
+@dataclass(frozen=True, eq=False)
+class RResult(Answer):
+    """All that one call did in R."""
+
+    warnings: tuple[str, ...] = ()
+    versions: dict[str, str] = field(default_factory=dict)
+    seconds: float | None = None
+    faults: tuple[str, ...] = ()  # the steps that a mended original had to put right
+    # R's answers to the questions that a disagreement raised. None if R was never there to be asked.
+    evidence: Mapping[str, RResult] | None = field(default=None, repr=False)
+
+    def unwrap(self) -> Any:
+        """The value, with R's warnings and error turned into Python's."""
+        for message in self.warnings:
+            warnings.warn(message, RWarning, stacklevel=2)
+        if self.error is not None:
+            raise RError(self.error)
+        return self.value
+
+
+def unproved(versions: Mapping[str, str]) -> list[str]:
+    """A sentence for each original whose version is not the one that the port follows."""
+    return [
+        f"R has {package} {versions[package]}, and the port follows {proved}"
+        for package, proved in PROVED_VERSIONS.items()
+        if versions.get(package, proved) != proved
+    ]
+
+
+class _Worker:
+    def __init__(self) -> None:
+        environment = r_environment()
+        self.home = Path(environment["R_HOME"])
+        self.scratch = tempfile.mkdtemp(prefix="pyclustrd-")  # a stopped R cannot clear its own
+        self.process: Any = subprocess.Popen(
+            [sys.executable, "-P", "-m", "pyclustrd.parity.r.bridge"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env={**environment, "TMPDIR": self.scratch},
+            encoding="utf-8",
+            errors="replace",
+        )
+        self.answers: SimpleQueue[str] = SimpleQueue()
+        self.last_words: deque[str] = deque(maxlen=8)
+        self.listener = Thread(target=self._listen, daemon=True)
+        self.listener.start()
+
+    def _listen(self) -> None:
+        with self.process.stderr as console:
+            self.last_words.extend(iter(lambda: console.readline(500), ""))
+
+    def _exchange(self, request: str) -> None:
+        answer = ""
+        with suppress(OSError, ValueError):  # the pipes of a worker that has ended
+            print(request, file=self.process.stdin, flush=True)
+            answer = self.process.stdout.readline()
+        self.answers.put(answer)
+
+    def ask(self, request: str, timeout: float) -> dict[str, Any]:
+        # Writing can block as well as reading, so both happen off the thread that keeps the time.
+        Thread(target=self._exchange, args=(request,), daemon=True).start()
+        try:
+            answer = self.answers.get(timeout=timeout)
+        except Empty:
+            raise RTimeout(f"R gave no answer within {timeout:g} s and was stopped") from None
+        if not answer.endswith("\n"):
+            self.listener.join(5)
+            self.stop()
+            words = "".join(self.last_words).strip()
+            raise RCrashed(f"R's process ended with status {self.process.returncode}\n{words}".strip())
+        return decode(json.loads(answer))
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        for pipe in (self.process.stdin, self.process.stdout):
+            with suppress(OSError):
+                pipe.close()
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+
+class RSession:
+    """One R, started on first use and again after a crash or a time-out."""
+
+    def __init__(self, timeout: float = TIMEOUT) -> None:
+        self.timeout = timeout
+        self._worker: _Worker | None = None
+        self._versions: dict[str, str] = {}
+        self._problem: str | None = None
+        self._lock = RLock()
+
+    def problem(self) -> str | None:
+        """Why R cannot be used, or None if it can. An R that failed to start is not tried again."""
+        with self._lock:
+            if self._worker is None and self._problem is None:
+                self._problem = self._start()
+            return self._problem
+
+    def _start(self) -> str | None:
+        try:
+            worker = self._worker = _Worker()
+        except RUnavailable as failure:
+            return str(failure)
+        try:
+            answer = self._ask(WRAPPERS / "versions.R", {}, None, START_TIMEOUT)
+        except RFailure as failure:
+            built_for = re.search(r"rpy2 has loaded R (\S+)", str(failure))
+            return (
+                unsuitable(worker.home, built_for[1] if built_for else None) or f"R did not start: {failure}"
+            )
+        self._versions = answer.get("value", {})
+        if "error" in answer:
+            self.close()
+            return f"{answer['error']}: run Rscript {R_SCRIPTS / 'install.R'}"
+        return None
+
+    @property
+    def versions(self) -> dict[str, str]:
+        """The versions of R and the originals. Raises RUnavailable."""
+        if problem := self.problem():
+            raise RUnavailable(f"{problem}. `pyclustrd doctor` says how to get what is missing")
+        return self._versions
+
+    def call(
+        self,
+        script: Path,
+        arguments: Mapping[str, Any],
+        seed: Any = None,
+        timeout: float | None = None,
+        mended: bool = False,
+    ) -> RResult:
+        """Call the function that the R file `script` evaluates to, or the one that its `mend()` builds.
+
+        `seed` is an int, an RRandom or None.
+        """
+        with self._lock:
+            versions = self.versions
+            answer = self._ask(
+                script, arguments, getattr(seed, "state", seed), timeout or self.timeout, mended
+            )
+        listed = {name: tuple(answer[name]) for name in ("warnings", "faults")}
+        return RResult(**{**answer, **listed}, versions=versions, evidence={})
+
+    def _ask(
+        self, script: Path, arguments: Mapping[str, Any], seed: Any, timeout: float, mended: bool = False
+    ) -> dict[str, Any]:
+        assert self._worker is not None
+        call = {"script": str(script.resolve()), "arguments": arguments, "seed": seed, "mended": mended}
+        request = json.dumps(encode(call))
+        try:
+            return self._worker.ask(request, timeout)
+        except BaseException:  # Ctrl-C too: a late answer must not be taken for the next call's
+            self.close()
+            raise
+
+    def close(self) -> None:
+        if self._worker is not None:
+            self._worker.stop()
+            self._worker = None
+
+
+@cache
+def shared_session() -> RSession:
+    """The session that cases run in."""
+    session = RSession()
+    atexit.register(session.close)
+    return session
