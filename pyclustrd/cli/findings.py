@@ -53,9 +53,10 @@ def of_fit(fit: Any, method: Method, table: Table) -> Findings:
     labels = solution.labels + solution.first_label
     axes, variables = solution.axis_names, solution.column_names.rename("variable")
     rows = pd.DataFrame(solution.scores, table.data.index, axes)
-    rows.insert(0, "cluster", labels)
+    rows.insert(0, "cluster", pd.Series(labels, dtype="Int64").set_axis(rows.index))
+    rows = rows.set_axis(table.kept.nonzero()[0]).reindex(range(len(table.kept))).set_axis(table.others.index)
     # A label of the user's own may be called "cluster" too.
-    for position, (name, column) in enumerate(table.labels.items()):
+    for position, (name, column) in enumerate(table.others.items()):
         rows.insert(position, f"{name} (input)" if name in rows else name, column.to_numpy())
     key = str(table.data.index.name or "row")
     tables = {

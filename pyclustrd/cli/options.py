@@ -16,7 +16,7 @@ File = Annotated[
     str,
     Argument(
         metavar="FILE",
-        help="A CSV, TSV, xlsx, rds or rda file, or a bundled data set: "
+        help="A CSV, TSV, .xlsx, .rds, .rda, .sav or .dta file, or a bundled data set: "
         "economies, simulated or simulated-as-printed.",
     ),
 ]
@@ -37,10 +37,29 @@ class Reading:
     include: Annotated[
         list[str] | None, Option(metavar="A,B", help="Cluster these too, though they look like ids.")
     ] = None
+    categorical: Annotated[
+        list[str] | None, Option(metavar="A,B", help="Read these columns as categories.")
+    ] = None
+    missing: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="drop the rows that have gaps, or impute the median or the commonest category. "
+            "[default: a gap is an error]",
+        ),
+    ] = None
+    missing_codes: Annotated[
+        list[str] | None,
+        Option(
+            metavar="CODES",
+            help="Values that mean no answer: 99,-1 in all columns, age=-1 in one, or none if a 99 is real.",
+        ),
+    ] = None
     row_names: Annotated[str | None, Option(metavar="COLUMN", help="The column that names the rows.")] = None
     header_row: Annotated[
         int | None, Option(metavar="N", min=0, help="The row of the column names, or 0 for none.")
     ] = None
+    data_row: Annotated[int | None, Option(metavar="N", min=1, help="The first row of data.")] = None
     footer_rows: Annotated[int | None, Option(metavar="N", min=0, help="Leave out the last N rows.")] = None
     separator: Annotated[str | None, Option(metavar="NAME", help="comma, semicolon, tab, pipe or space.")] = (
         None
@@ -51,12 +70,15 @@ class Reading:
     ] = None
     encoding: Annotated[str, Option(metavar="NAME", help="The encoding of a text file.")] = "utf-8"
 
-    def load(self, file: str) -> "Table":
-        """Read a file or, if there is no file of that name, a bundled data set."""
+    def load(self, file: str, **more: Any) -> "Table":
+        """Read a file or, if there is none of that name, a bundled data set. `more` go to `read_table`."""
+        from pyclustrd.core.inputs import check_choice
         from pyclustrd.datasets import BUNDLED
         from pyclustrd.tables import read_table
 
-        given = {name: value for name, value in asdict(self).items() if value is not None}
+        if self.missing is not None:
+            check_choice("--missing", self.missing, ["drop", "impute"])
+        given = {name: value for name, value in asdict(self).items() if value is not None} | more
         if is_bundled(file):
             from tempfile import TemporaryDirectory
 

@@ -1,5 +1,6 @@
 """Writing results: all of them or none, never over others unasked, and with text kept as text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pandas as pd
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA = re.compile(r"(?![-+]\d*[.,]?\d+(e[-+]?\d+)?\Z)[-=+@\t\r]")  # a signed number is none
 
 
 @contextmanager
@@ -49,4 +50,4 @@ def write_csv(frame: "pd.DataFrame", path: Path) -> None:
 
 def _as_text(cell: Any) -> Any:
     """A leading apostrophe stops a spreadsheet from running a name as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

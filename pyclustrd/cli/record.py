@@ -40,6 +40,8 @@ def dumps(run: Invocation, table: "Table", results: dict[str, Any]) -> str:
         "model": run.choice.recorded(),
         "task": asdict(run.task),
         "rows": len(table.data),
+        "dropped_rows": ((~table.kept).nonzero()[0] + 1).tolist(),
+        "imputed_cells": table.n_filled,
         "variables": table.data.columns.tolist(),
         "notes": table.notes,
         "data_sha256": fingerprint(table),
@@ -55,9 +57,9 @@ def load(path: Path) -> tuple[Invocation, dict[str, Any]]:
         record = json.loads(path.read_bytes())
         if record["format"] == FORMAT:
             task = TASKS[record["command"]](**record["task"])
-            return Invocation(
-                record["file"], Reading(**record["reading"]), Choice.of(**record["model"]), task
-            ), record
+            # A record from before there were codes took every value as real.
+            reading = Reading(**{"missing_codes": ["none"]} | record["reading"])
+            return Invocation(record["file"], reading, Choice.of(**record["model"]), task), record
     except (ValueError, KeyError, TypeError) as error:
         raise ValueError(f"{path} is not the record of a run ({type(error).__name__}: {error})") from None
     raise ValueError(f"{path} has format {record['format']!r}, and this version reads format {FORMAT}")

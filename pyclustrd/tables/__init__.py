@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 from pyclustrd.core.inputs import check_choice
-from pyclustrd.tables import delimited, footer, labelled
+from pyclustrd.tables import delimited, footer, gaps, labelled
 from pyclustrd.tables.columns import Column, Declared
 from pyclustrd.tables.header import Layout
 from pyclustrd.tables.roles import assign_codes, guess_roles, known_roles
@@ -38,7 +38,7 @@ def read_table(
     categorical: Sequence[str] = (),
     all_categorical: bool = False,
     missing_codes: Sequence[str | float] = (),
-    keep_gaps: bool = False,
+    missing: str | None = None,
     variables: Mapping[str, Sequence[str] | None] | None = None,
     header_row: int | None = None,
     data_row: int | None = None,
@@ -53,13 +53,14 @@ def read_table(
     The arguments are the command line's options of the same names, and these three:
 
     - `all_categorical` reads every column but ids and free text as categories.
-    - `keep_gaps` leaves gaps in the data as NaN, where they would be an error.
+    - `missing` can also be "keep", which leaves gaps in the data as NaN.
     - `variables` reads a later file for a fitted model. It maps each variable's name to its levels, or to
       None for numbers, and takes the place of the arguments that choose columns.
     """
     path = Path(path)
     mark = _spelt("--decimal", decimal, _MARKS)
     separator = _spelt("--separator", separator, delimited.SEPARATORS)
+    missing = missing and check_choice("--missing", missing, ["drop", "impute", "keep"])
     layout = Layout(header_row, data_row, frozenset(variables or ()))
 
     def has_role(name: str) -> bool:
@@ -90,7 +91,10 @@ def read_table(
             roles = known_roles(every, variables, row_names)
         else:
             roles = guess_roles(every, columns, include, exclude, row_names, categorical, all_categorical)
-        return build_table(every, roles, variables or {}, mark is not None, keep_gaps, content.notes)
+        table = build_table(every, roles, variables or {}, mark is not None, bool(missing), content.notes)
+        if missing == "drop":
+            return table.complete_rows()
+        return table.filled(gaps.typical_values(table.data)) if missing == "impute" else table
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyclustrd.core.arrays import Floats
+from pyclustrd.core.names import counted
 from pyclustrd.tables.columns import Column, listing
 
 NO_OTHER_CODES = "none"
@@ -65,7 +66,7 @@ def refuse_gaps(data: pd.DataFrame, variables: Sequence[Column], row_names: Colu
     row, at = divmod(int(gaps.argmax()), len(variables))
     cell = variables[at].text[row]
     raise ValueError(
-        f"the variables have {counted(gaps.sum(), 'gap')}, "
+        f"the variables have {counted(int(gaps.sum()), 'gap')}, "
         f"in {rows.total():,} of {counted(len(data), 'row')}.\n"
         f"By column: {listing(columns[: np.count_nonzero(by_column)], _MOST_LISTED)}.\n"
         f"By row: {listing(tally, _MOST_LISTED)}. "
@@ -76,5 +77,9 @@ def refuse_gaps(data: pd.DataFrame, variables: Sequence[Column], row_names: Colu
     )
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * int(count != 1)}"
+def typical_values(data: pd.DataFrame) -> dict[str, float | str]:
+    """Each column's median or commonest category. Of categories that are equally common, the first."""
+    return {
+        str(name): str(cells.mode().iloc[0]) if cells.dtype == "category" else float(cells.median())
+        for name, cells in data.items()
+    }

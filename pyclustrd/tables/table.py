@@ -1,16 +1,18 @@
 """The table that the reader returns, and the notes on how it was read."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import pandas as pd
 
+from pyclustrd.core.names import counted
 from pyclustrd.tables import gaps
 from pyclustrd.tables.categories import as_categories, has_few_levels
-from pyclustrd.tables.columns import ID_NAME, Column, listing
+from pyclustrd.tables.columns import ID_NAME, Column, listing, spelt
 from pyclustrd.tables.roles import Roles
 
 
@@ -24,6 +26,50 @@ class Table:
     descriptions: dict[str, str]  # the question behind a column's name, where the file gives it
     _others: dict[str, Column] = field(repr=False)
     _index: "pd.Index[Any]" = field(repr=False)
+    kept: npt.NDArray[np.bool_] = field(repr=False)  # which of the file's rows are in `data` and `labels`
+    fills: Mapping[str, float | str] = field(default_factory=dict)  # what takes a gap's place, by variable
+    n_filled: int = 0
+
+    def complete_rows(self) -> "Table":
+        """Without the rows that have a gap, and without the categories that only those had."""
+        gaps = self.data.isna()
+        kept = ~gaps.any(axis=1).to_numpy()
+        if kept.all():
+            return self
+        by_column = [
+            f"{name} {count:,}" for name, count in gaps.sum().nlargest(gaps.shape[1]).items() if count
+        ]
+        if not kept.any():
+            raise ValueError(
+                f"every row has a gap (by column: {listing(by_column)}): "
+                "give --missing impute, or --exclude the columns that have most"
+            )
+        data = self.data[kept]
+        used = {name: data[name].cat.remove_unused_categories() for name in data.select_dtypes("category")}
+        note = (
+            f"Dropped {np.count_nonzero(~kept):,} of {counted(len(kept), 'row')} for their gaps "
+            f"(gaps by column: {listing(by_column)})"
+        )
+        data = pd.DataFrame({name: used.get(name, cells).array for name, cells in data.items()}, data.index)
+        return replace(self, data=data, labels=self.labels[kept], kept=kept, notes=[*self.notes, note])
+
+    def filled(self, fills: Mapping[str, float | str]) -> "Table":
+        """With these values in the gaps."""
+        gaps = self.data.isna()
+        counts = {str(name): int(count) for name, count in gaps.sum().items() if count}
+        n_rows = int(gaps.any(axis=1).sum())
+        by_column = [f"{name} {count:,} with {spelt(fills[name])}" for name, count in counts.items()]
+        note = (
+            f"Filled {counted(sum(counts.values()), 'cell')} in {counted(n_rows, 'row')} "
+            f"with the median or the commonest category: {listing(by_column)}"
+        )
+        return replace(
+            self,
+            data=self.data.fillna({name: fills[name] for name in counts}),
+            fills=fills,
+            n_filled=sum(counts.values()),
+            notes=self.notes + [note] * bool(counts),
+        )
 
     @cached_property
     def others(self) -> pd.DataFrame:
@@ -74,7 +120,8 @@ def build_table(
             is_free = column.name and column.name not in others and column.name not in values
             others[column.name if is_free else f"{column.name} (column {number})".strip()] = column
     descriptions = {column.name: text for column in every if (text := column.declared.description)}
-    return Table(data, pd.DataFrame(labels, index), [*_notes(roles), *notes], descriptions, others, index)
+    notes, kept = [*_notes(roles), *notes], np.ones(len(index), dtype=bool)
+    return Table(data, pd.DataFrame(labels, index), notes, descriptions, others, index, kept)
 
 
 def _notes(roles: Roles) -> Iterator[str]:

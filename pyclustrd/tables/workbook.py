@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from pyclustrd.core.names import counted
 from pyclustrd.tables import numbers
 from pyclustrd.tables.columns import spelt
-from pyclustrd.tables.gaps import counted
 from pyclustrd.tables.header import Layout, find_header
 from pyclustrd.tables.sheet import Sheet, choose, under_header, unreadable
 

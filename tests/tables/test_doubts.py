@@ -137,7 +137,7 @@ def test_headers_that_are_numbers_or_absent(read, header, options, names):
 def test_a_file_reads_the_same_in_pieces_as_whole(read, monkeypatch, row, piece, copies):
     def outcome():
         try:
-            return read(content, keep_gaps=True).data.to_csv()
+            return read(content, missing="keep").data.to_csv()
         except ValueError as error:
             return str(error)
 

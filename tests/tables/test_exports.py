@@ -63,7 +63,7 @@ def test_a_preamble_over_years_that_are_mostly_empty(read, quote):
     rows += [[f"Land {n}", f"People of {n} to 64 years per 1000", "", "", ""] for n in range(10, 30)]
     rows += [["Last", "People of 15 or more", "", 2.5, 7.25]]
     content = "".join("".join(f"{quote}{cell}{quote}," for cell in row) + "\n" for row in rows)
-    table = read(content, keep_gaps=True)
+    table = read(content, missing="keep")
     assert table.data.shape == (21, 2)
     assert table.data.dropna().to_dict("index") == {"Last": {"2002": 2.5, "2003": 7.25}}
     assert "No values, so not variables: 2001" in table.notes
@@ -75,7 +75,7 @@ def test_years_over_a_value_that_could_be_one(read):
 
 def test_flags_and_the_marks_of_gaps(read):
     content = "unit,geo\t2001 \t2002 \nA,X\t: \t1.5 bep\nA,Y\t7 p\t: c\nA,Z\t***\t2.5*\nA,W\t-3 (e)\t..\n"
-    table = read(content, keep_gaps=True)
+    table = read(content, missing="keep")
     np.testing.assert_array_equal(table.data.T, [[np.nan, 7, np.nan, -3], [1.5, np.nan, 2.5, np.nan]])
     assert table.notes[-1] == "Flags after numbers, ignored: 2001 2, 2002 2"
 

@@ -27,7 +27,7 @@ def test_one_error_counts_every_gap_and_names_the_options(read):
 
 
 def test_gaps_can_be_kept_but_a_word_or_infinity_is_none(read):
-    data = read(GAPS, keep_gaps=True).data
+    data = read(GAPS, missing="keep").data
     assert data.fillna(0).to_dict("list") == {
         "a": [1, 0, 5, 2, 1],
         "b": [0, 0, 4, 0, 1],
@@ -35,16 +35,16 @@ def test_gaps_can_be_kept_but_a_word_or_infinity_is_none(read):
     }
     for word in ["five", "inf", "#5", "#tag"]:
         with pytest.raises(ValueError, match=f"holds '{word}'"):
-            read(GAPS.replace("3,5", f"3,{word}"), keep_gaps=True)
+            read(GAPS.replace("3,5", f"3,{word}"), missing="keep")
 
 
 def test_a_row_of_nothing_but_marks_is_kept(read):
-    assert len(read("a,b\n1.5,2\nNA,NA\n3,4\n", keep_gaps=True).data) == 3
+    assert len(read("a,b\n1.5,2\nNA,NA\n3,4\n", missing="keep").data) == 3
 
 
 @pytest.mark.parametrize("codes", [["99,-1"], [99, -1], ["99.0", " -1"], "99,-1"])
 def test_named_codes_are_gaps_in_variables_and_not_in_ids(read, codes):
-    table = read(CODED, missing_codes=codes, keep_gaps=True)
+    table = read(CODED, missing_codes=codes, missing="keep")
     assert table.data.isna().sum().to_dict() == {"a": 1, "b": 1, "age": 2}
     assert table.data.index.tolist() == ["97", "98", "99", "100"]
     assert table.notes[-1] == "Missing codes, read as gaps: a 1, b 1, age 2"
@@ -53,15 +53,15 @@ def test_named_codes_are_gaps_in_variables_and_not_in_ids(read, codes):
 
 
 def test_a_column_may_have_its_own_codes(read):
-    data = read(CODED, missing_codes=["99,-1", "age=-1"], keep_gaps=True).data
+    data = read(CODED, missing_codes=["99,-1", "age=-1"], missing="keep").data
     np.testing.assert_array_equal(data.age, [99, np.nan, 40, 71])
-    assert read(CODED, missing_codes=["a:b=99,-1"], keep_gaps=True).data.age.notna().all()
+    assert read(CODED, missing_codes=["a:b=99,-1"], missing="keep").data.age.notna().all()
     with pytest.raises(ValueError, match="did you mean 'age'"):
         read(CODED, missing_codes=["ages=1"])
 
 
 def test_a_code_may_be_a_word(read):
-    data = read(column(1, "Refused", 3, "refused"), missing_codes=["refused"], keep_gaps=True).data
+    data = read(column(1, "Refused", 3, "refused"), missing_codes=["refused"], missing="keep").data
     np.testing.assert_array_equal(data.x, [1, np.nan, 3, np.nan, 1])
 
 
@@ -70,15 +70,15 @@ def test_a_code_may_be_a_word(read):
 def test_a_value_far_off_a_short_scale_is_a_doubt_however_often_it_occurs(read, code, count):
     content = column(1, 2, 5, "", *[code] * count)
     with pytest.raises(ValueError, match=f"{code} may mean 'no answer'.*'x' {count}.*--missing-codes none"):
-        read(content, keep_gaps=True)
-    assert (read(content, keep_gaps=True, missing_codes=["none"]).data.x == code).sum() == count
-    assert read(content, keep_gaps=True, missing_codes=[code]).data.x.isna().sum() == count + 1
+        read(content, missing="keep")
+    assert (read(content, missing="keep", missing_codes=["none"]).data.x == code).sum() == count
+    assert read(content, missing="keep", missing_codes=[code]).data.x.isna().sum() == count + 1
 
 
 def test_naming_one_code_leaves_the_doubt_about_another(read):
     with pytest.raises(ValueError, match=r"98 may mean .* --missing-codes 99,98 .* --missing-codes 99,none"):
-        read(column(1, 2, 98, 99), missing_codes=[99], keep_gaps=True)
-    assert read(column(1, 2, 98, 99), missing_codes=["99,none"], keep_gaps=True).data.x.max() == 98
+        read(column(1, 2, 98, 99), missing_codes=[99], missing="keep")
+    assert read(column(1, 2, 98, 99), missing_codes=["99,none"], missing="keep").data.x.max() == 98
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def path(request, tmp_path):
 
 
 def test_declared_codes_are_gaps_and_labels_name_the_categories(path):
-    table = read_table(path, categorical=["region"], keep_gaps=True)
+    table = read_table(path, categorical=["region"], missing="keep")
     np.testing.assert_array_equal(table.data[["q1", "q2"]].T, [[1, nan, 3, 2, 3], FRAME.q2])
     assert table.data.region.tolist() == ["East", "West", "East", "North", "West"]
     assert table.data.region.cat.categories.tolist() == list(REGIONS.values())
@@ -51,7 +51,7 @@ def test_declared_codes_are_gaps_and_labels_name_the_categories(path):
 
 
 def test_a_nominal_variable_is_not_clustered_by_its_codes_without_a_word(path):
-    table = read_table(path, keep_gaps=True)
+    table = read_table(path, missing="keep")
     if path.suffix == ".dta":  # Stata has no levels of measurement
         assert "Clustered by their codes, not as categories (see --categorical): region" in table.notes
     else:

@@ -12,7 +12,7 @@ FOLDER = FIXTURES / "tables"
 
 
 def kind(name, **options):
-    return read_table(FOLDER / "kinds.rda", sheet=name, keep_gaps=True, **options)
+    return read_table(FOLDER / "kinds.rda", sheet=name, missing="keep", **options)
 
 
 @pytest.mark.parametrize(
