@@ -15,7 +15,7 @@ import pyclustrd
 from benchmarks import data as tables
 from benchmarks.measure import as_good, duration, in_r, loss, run, timed
 from pyclustrd.core.arrays import Floats
-from pyclustrd.core.resources import FIXTURES
+from pyclustrd.core.resources import FIXTURES, R_SCRIPTS
 
 Row = dict[str, Any]
 _WARM_CLUSPCA = (
@@ -117,28 +117,64 @@ def fortran() -> Iterator[Row]:
     }
 
 
+def _script(call: str) -> list[str]:
+    return [sys.executable, "-c", f"import pyclustrd as p; x = p.datasets.economies(); p.{call}"]
+
+
+def _rscript(call: str) -> float:
+    """The seconds that Rscript takes to read the economies and make the call."""
+    code = f"a <- commandArgs(TRUE); source(a[1]); x <- read.csv(a[2])[-(1:2)]; set.seed(1); f <- {call}"
+    return run(
+        ["Rscript", "-e", code, str(R_SCRIPTS / "originals.R"), str(FIXTURES / "thesis" / "economies.csv")]
+    )
+
+
+def first_calls() -> Iterator[Row]:
+    """The very first fit of the economies, which compiles, against Rscript: from start to exit"""
+    for method, in_rscript, function, estimator in (
+        ("RKM", "clustrd::cluspca(x, 7, 4)", "cluspca(x, 7, 4, seed=1)", "ReducedKMeans"),
+        (
+            "FKM",
+            "clustrd::cluspca(x, 7, 4, method = 'FKM')",
+            "cluspca(x, 7, 4, method='FKM', seed=1)",
+            "FactorialKMeans",
+        ),
+        (
+            "CDPCA",
+            "load_cdpca()(x, P = 7, Q = 4, maxit = 100, r = 30, cdpcaplot = FALSE)",
+            "CDpca(x, P=7, Q=4, seed=1)",
+            "CDPCA",
+        ),
+    ):
+        theirs = _rscript(in_rscript)
+        command = [
+            sys.executable,
+            *f"-m pyclustrd fit economies -m {method.lower()} -k 7 -d 4 --seed 1".split(),
+        ]
+        row = {"method": method, "Rscript": duration(theirs)}
+        for interface, process in {
+            "function": _script(function),
+            "estimator": _script(f"{estimator}(7, 4, random_state=1).fit(x)"),
+            "command": command,
+            "command with `--like-r`": [*command, "--like-r"],
+        }.items():
+            with tempfile.TemporaryDirectory() as cache:
+                seconds = run(process, NUMBA_CACHE_DIR=cache)
+            row[interface] = f"{duration(seconds)} ({seconds / theirs:.1f} times)"
+        yield row
+
+
 def new_processes() -> Iterator[Row]:
-    """New processes, from start to exit"""
-    python = [sys.executable, "-c"]
-    script = "from pyclustrd import cluspca, CDpca, datasets; x = datasets.economies(); "
-    path = FIXTURES / "thesis" / "economies.csv"
-    r = [
-        "Rscript",
-        "-e",
-        "x <- read.csv(commandArgs(TRUE))[-(1:2)]; f <- clustrd::cluspca(x, 7, 4, seed = 1)",
-    ]
-    ours = timed(partial(run, [*python, script + "cluspca(x, 7, 4, seed=1)"]))[0]
-    theirs = run([*r, str(path)])
+    """New processes once the code is compiled, from start to exit"""
+    script = _script("cluspca(x, 7, 4, seed=1)")
+    run(script)
+    ours, theirs = timed(partial(run, script))[0], _rscript("clustrd::cluspca(x, 7, 4)")
     yield {"process": "import, load the economies, `cluspca`", "time": duration(ours), "": ""}
     yield {
         "process": "the same with Rscript",
         "time": duration(theirs),
         "": f"{theirs / ours:.1f} times as long",
     }
-    for name, call in (("cluspca", "cluspca(x, 7, 4)"), ("CDpca", "CDpca(x, P=7, Q=4)")):
-        with tempfile.TemporaryDirectory() as cache:
-            seconds = run([*python, script + call], NUMBA_CACHE_DIR=cache)
-        yield {"process": f"the very first `{name}`, which compiles", "time": duration(seconds), "": ""}
     with tempfile.TemporaryDirectory() as folder:
         large = Path(folder) / "planted.csv"
         pd.DataFrame(tables.generated(100_000, 50, True)).add_prefix("v").round(4).to_csv(large, index=False)
