@@ -50,10 +50,25 @@ class _CalleeLibrary(_Library):
         )
 
 
+def _with_room(function: Callable[[Any], Any], argument: Any) -> Any:
+    """CPython keeps its frames in blocks of 16 kB, and maps and unmaps one whenever a call crosses an edge.
+
+    Numba's deep calls can do so 100,000 times in a compilation, which then takes a third longer. This
+    function's frame is made so large that it gets a block with room for all the calls below it.
+    """
+    return function(argument)
+
+
+_with_room.__code__ = _with_room.__code__.replace(co_stacksize=2**16)
+
+
 def lean_options(attribute: str, callee: bool) -> dict[str, Any]:
     """Numba's options for a function that allocates nothing. Python cannot call a `callee`."""
 
     class Pipeline(compiler.CompilerBase):
+        def compile_extra(self, function: Any) -> Any:
+            return _with_room(super().compile_extra, function)
+
         def define_pipelines(self) -> list[Any]:
             state = self.state
             state.library = (_CalleeLibrary if callee else _Library)(

@@ -25,7 +25,7 @@ _IMPORT = re.compile(rb"^from (pyclustrd\.(?:rbase\.|solvers\.|core\.jit|core\.c
 # An unsigned index spares a hot loop the test for a negative one, which can double its speed.
 index: Callable[[int], int] = cast(Any, np.uint64)
 # Numba compiles a callee afresh for each literal that it is given; these make a literal an ordinary value.
-any_int: Callable[[int], int] = cast(Any, np.int64)
+any_int: Callable[[float], int] = cast(Any, np.int64)
 any_bool: Callable[[bool], bool] = cast(Any, np.bool_)
 
 

@@ -6,7 +6,7 @@ A state is 625 unsigned 32-bit words, laid out as in R's `.Random.seed`: the pos
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import kernel, step
+from pyclustrd.core.jit import any_int, kernel, step
 
 STATE_SIZE = 625
 
@@ -54,7 +54,7 @@ def index_below(state: Words, count: int) -> int:
     while True:
         value = 0
         for _ in range(bits // 16 + 1):
-            value = ((value << 16) + int(uniform(state) * 65536)) & ((1 << bits) - 1)
+            value = ((value << 16) + any_int(uniform(state) * 65536)) & ((1 << bits) - 1)
         if value < count:
             return value
 

@@ -20,9 +20,9 @@ def _cholesky_means(scores: Floats, labels: Ints, centroids: Floats, sizes: Ints
         for axis in range(len(scores)):
             centroids[cluster, axis] = 0.0
     for row in range(len(labels)):
-        weight = (1 / math.sqrt(sizes[labels[row]])) ** 2
+        root = 1 / math.sqrt(sizes[labels[row]])
         for axis in range(len(scores)):
-            centroids[labels[row], axis] += weight * scores[axis, row]
+            centroids[labels[row], axis] += root * root * scores[axis, row]
     return n_empty
 
 

@@ -32,7 +32,9 @@ class Components(NamedTuple):
     values: Floats  # q: each group's share of F
     refitted: Ints  # q: whether `directions` is newer than the loadings
     trial: Floats  # 2 x k: the directions that a move would give
-    power: Floats  # 3 x k: the power method's vector, its image under C, and the image of the step before
+    vector: Floats  # k: the power method's iterate,
+    image: Floats  # k: C times it,
+    last_image: Floats  # k: and the same a step before
     eigen: EigenSpace | None  # None where no fit is exact, so that the eigensolver is not compiled
 
 
@@ -47,7 +49,9 @@ def empty_components(n_variables: int, n_clusters: int, n_axes: int, exact: bool
         np.zeros(n_axes),
         np.zeros(n_axes, np.int64),
         np.empty((2, n_clusters)),
-        np.empty((3, n_clusters)),
+        np.empty(n_clusters),
+        np.empty(n_clusters),
+        np.empty(n_clusters),
         eigen_space(n_clusters, 1) if exact else None,
     )
 
@@ -55,7 +59,7 @@ def empty_components(n_variables: int, n_clusters: int, n_axes: int, exact: bool
 @step
 def _tally(parts: Components, variable: int, group: int, sign: float) -> None:
     means, grams = parts.means, parts.grams
-    parts.counts[group] += int(sign)
+    parts.counts[group] += 1 if sign > 0 else -1
     for a in range(means.shape[1]):
         weight = sign * means[variable, a]
         parts.totals[group, a] += weight
@@ -87,16 +91,17 @@ def _power_method(parts: Components, group: int, variable: int, sign: float, slo
 
     The direction goes to `trial[slot]`. The iterates are those of the power method on the loadings.
     """
-    means, grams, found = parts.means, parts.grams, parts.trial[slot]
-    vector, image, last_image = parts.power[0], parts.power[1], parts.power[2]
-    n_clusters = means.shape[1]
-    size = strongest = 0.0
+    mean, gram, found = parts.means[variable], parts.grams[group], parts.trial[slot]
+    vector, image, last_image = parts.vector, parts.image, parts.last_image
+    resumed, n_clusters = warm and parts.values[group] > 0, len(mean)
+    size, most, strongest = 0.0, 0.0, 0
     for a in range(n_clusters):
-        size += grams[group, a, a] + sign * means[variable, a] ** 2
+        strength = gram[a, a] + sign * mean[a] * mean[a]
+        size += strength
+        if strength > most:
+            most, strongest = strength, a
         found[a] = last_image[a] = 0.0
-        vector[a] = parts.totals[group, a] + sign * means[variable, a]
-        if warm and parts.values[group] > 0:
-            vector[a] = parts.directions[group, a]
+        vector[a] = parts.directions[group, a] if resumed else parts.totals[group, a] + sign * mean[a]
     if parts.counts[group] + sign == 0 or size < 1e-20:
         return 0.0
     tolerance = _WARM_TOLERANCE if warm else _R_TOLERANCE
@@ -104,25 +109,16 @@ def _power_method(parts: Components, group: int, variable: int, sign: float, slo
     for turn in range(_WARM_STEPS if warm else _R_STEPS):
         overlap = square = length = 0.0
         for a in range(n_clusters):
-            overlap += sign * means[variable, a] * vector[a]
+            overlap += sign * mean[a] * vector[a]
         for a in range(n_clusters):
-            total = overlap * means[variable, a]
+            total, own = overlap * mean[a], vector[a]
             for b in range(n_clusters):
-                total += grams[group, a, b] * vector[b]
-            image[a] = total
-            square += total * vector[a]
-            length += vector[a] ** 2
+                total += gram[a, b] * vector[b]
+            image[a], square, length = total, square + total * own, length + own * own
         if square <= 1e-12 * size * length or (length <= 1e-24 * size and not warm):
             # Mirrored variables cancel and leave nothing of the start: begin from the strongest cluster.
             for a in range(n_clusters):
-                strength = grams[group, a, a] + sign * means[variable, a] ** 2
-                strongest = strength if strength > strongest else strongest
-            for a in range(n_clusters):
-                vector[a] = 0.0
-            for a in range(n_clusters):
-                if grams[group, a, a] + sign * means[variable, a] ** 2 >= strongest:
-                    vector[a] = math.sqrt(size)
-                    break
+                vector[a] = math.sqrt(size) if a == strongest else 0.0
             continue
         shrink = 1 / math.sqrt(square)
         change = value = 0.0

@@ -67,7 +67,8 @@ def _rescore(state: DisjointState) -> float:
     for group in range(len(loadings)):
         share = 0.0
         for cluster in range(len(partition.sizes)):
-            share += partition.sizes[cluster] * partition.centroids[cluster, group] ** 2
+            centroid = partition.centroids[cluster, group]
+            share += partition.sizes[cluster] * (centroid * centroid)
         parts.values[group] = share
         total += share
     return total

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import step, vectorised
+from pyclustrd.core.jit import any_int, step, vectorised
 
 _EPSILON = 2.0**-52
 _ROWS_AT_ONCE = 512  # keeps a stretch of the scores in the fastest cache
@@ -189,7 +189,7 @@ def leading_eigenpairs(space: EigenSpace) -> None:
         bands[0, largest] = -np.inf
     # Undoing the transformations on the wanted vectors alone costs size^2 each, not size^3.
     for turn in range(n_turns - 1, -1, -1):
-        i, cosine, sine = int(turns[turn, 0]), turns[turn, 1], turns[turn, 2]
+        i, cosine, sine = any_int(turns[turn, 0]), turns[turn, 1], turns[turn, 2]
         for wanted in range(len(values)):
             x, y = vectors[wanted, i], vectors[wanted, i + 1]
             vectors[wanted, i], vectors[wanted, i + 1] = cosine * x + sine * y, cosine * y - sine * x
