@@ -9,7 +9,7 @@ import numpy as np
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import index, step, vectorised
 
-BLOCK = 64  # points whose distances are computed together
+BLOCK = 128  # points whose distances are computed together
 
 
 @vectorised
