@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import scipy.linalg
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.rbase.clusters import cluster_means
@@ -104,7 +105,7 @@ def build_problem(
         basis = span_of(matrix, products)
         _check_span(matrix, basis, n_clusters, n_axes, alpha, column_name)
     elif wide and n_rows >= n_axes:
-        basis, turned = np.linalg.qr(matrix.dense(slice(None)).T)
+        basis, turned = scipy.linalg.qr(matrix.dense(slice(None)).T, mode="economic", check_finite=False)
         return Problem(matrix, n_clusters, n_axes, build_model(as_matrix(turned.T), n_clusters, alpha), basis)
     # Random loadings reach out of the span, and so give factorial k-means a start that no step can match.
     flattering = alpha == 0 and basis is not None
