@@ -57,7 +57,7 @@ def workspace(n_points: int, n_clusters: int, n_axes: int) -> Workspace:
         np.empty((2, n_clusters)),
         np.empty((n_clusters, n_axes)),
         distance_space(n_clusters),
-        np.empty(BLOCK, np.int64),
+        np.empty(BLOCK // 2, np.int64),
         parallel.stop_flag(),
     )
 
@@ -186,6 +186,16 @@ def _optimal_stage(
     return calm, earlier_drift
 
 
+@vectorised
+def _list_unsafe(safe_until: Floats, first: int, end: int, reach: float, listed: Ints) -> int:
+    """Listing them first spares the quick stage a test for each point that is hard to predict."""
+    n_listed = 0
+    for point in range(first, end):
+        listed[index(n_listed)] = point
+        n_listed += safe_until[index(point)] <= reach
+    return n_listed
+
+
 @step
 def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace, earlier_drift: float) -> int:
     """Offer a point its second cluster, lap after lap. Returns the last transfer's step, or -1 at the cap.
@@ -209,13 +219,9 @@ def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace, 
         before = lap * n_points + 1  # steps count from 1
         first, end = 0, n_points - 1 if lap == _QUICK_PASSES - 1 else n_points
         while first < end:
-            # Listing a block's unsafe points first spares a test for each point that is hard to predict.
             reach = earlier_drift + drift if screening else np.inf
-            block_end, n_listed = first + BLOCK if first + BLOCK < end else end, 0
-            for point in range(first, block_end):
-                listed[index(n_listed)] = point
-                n_listed += safe_until[index(point)] <= reach
-            first = block_end
+            block_end = first + len(listed) if first + len(listed) < end else end
+            n_listed, first = _list_unsafe(safe_until, first, block_end, reach, listed), block_end
             for slot in range(n_listed):
                 point = listed[slot]
                 now, own, target = before + point, labels[index(point)], seconds[index(point)]
