@@ -30,6 +30,7 @@ from pyclustrd.solvers.partition import (
     place_centroids,
     recount,
 )
+from pyclustrd.solvers.principal import principal_axes
 
 
 class DisjointState(NamedTuple):
@@ -129,7 +130,7 @@ def exact_components(scaled: Floats, labels: Ints, groups: Ints, n_axes: int) ->
         counts = np.bincount(groups, minlength=n_axes)
         for group in np.flatnonzero(counts):
             members = groups == group
-            loadings[members, group] = np.linalg.svd(means[:, members], full_matrices=False)[2][0]
+            loadings[members, group] = principal_axes(means[:, members])[1][:, 0]
         if counts.all():
             return groups, loadings
         unexplained = ((means - means @ loadings @ loadings.T) ** 2).sum(axis=0)

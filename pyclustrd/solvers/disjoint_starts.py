@@ -15,6 +15,7 @@ from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import fill_indices
 from pyclustrd.solvers.disjoint import climb_from, descent_work, exact_components, new_state
 from pyclustrd.solvers.matrix import DataMatrix, as_matrix
+from pyclustrd.solvers.principal import principal_axes
 
 # A starter takes what it needs from the stream at once, and leaves the costly part for the worker to call.
 Starter = Callable[[RRandom], Callable[[], Ints]]
@@ -108,9 +109,9 @@ class _SpectralStarter:
     def __init__(self, points: Floats, n_sets: int) -> None:
         self.points, self.n_sets = points, n_sets
         mean = points.mean(axis=0)
-        axes = np.linalg.svd(points - mean, full_matrices=False)[2][: n_sets - 1]
+        axes = principal_axes(points - mean)[1][:, : n_sets - 1]
         # R means to drop duplicates here, but its rounding keeps them apart.
-        self.candidates = mean + (points - mean) @ axes.T @ axes
+        self.candidates = mean + (points - mean) @ axes @ axes.T
 
     def __call__(self, stream: RRandom) -> Callable[[], Ints]:
         return partial(self._cluster, np.sort(stream.sample(len(self.candidates), self.n_sets)) - 1)

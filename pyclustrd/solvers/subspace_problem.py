@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import scipy.linalg
@@ -105,8 +106,9 @@ def build_problem(
         basis = span_of(matrix, products)
         _check_span(matrix, basis, n_clusters, n_axes, alpha, column_name)
     elif wide and n_rows >= n_axes:
-        basis, turned = scipy.linalg.qr(matrix.dense(slice(None)).T, mode="economic", check_finite=False)
-        return Problem(matrix, n_clusters, n_axes, build_model(as_matrix(turned.T), n_clusters, alpha), basis)
+        factors: Any = scipy.linalg.qr(matrix.dense(slice(None)).T, mode="economic", check_finite=False)
+        model = build_model(as_matrix(factors[1].T), n_clusters, alpha)  # X' = Q R, so X Q = R'
+        return Problem(matrix, n_clusters, n_axes, model, factors[0])
     # Random loadings reach out of the span, and so give factorial k-means a start that no step can match.
     flattering = alpha == 0 and basis is not None
     if basis is not None and (wide or matrix.categories is None):

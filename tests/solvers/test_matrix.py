@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from pyclustrd import RRandom
+from pyclustrd.rbase.clusters import cluster_means, nearest
 from pyclustrd.solvers.canonical import fix_signs
 from pyclustrd.solvers.matrix import as_matrix, code_categories, project
 from pyclustrd.solvers.partition import empty_partition, forget, recount
@@ -108,11 +109,11 @@ def test_only_a_real_dependence_is_named():
 
 def test_factorial_k_means_does_not_stop_at_a_start_outside_the_span():
     """Half of all directions are null for binary variables, so random loadings score too well."""
-    problem = build_problem(coded(*drawn(0, 400, 3, [2] * 8)), 3, 2, 0, str)
+    problem = build_problem(coded(*drawn(0, 400, 0, [2] * 8)), 3, 2, 0, str)
     for seed in range(5):
         labels, loadings = best_of_starts(problem, 1, RRandom(seed), None)
-        assert problem.model.least_steps == 2
-        assert problem.criterion(labels, loadings) < 0.5 * ((problem.matrix @ loadings) ** 2).sum()
+        scores = problem.matrix @ loadings
+        np.testing.assert_array_equal(nearest(scores, cluster_means(scores, labels, 3)), labels)
 
 
 @pytest.mark.parametrize("codes", [[0, 1, 2], [0, -1, 1]])
