@@ -135,9 +135,3 @@ def exact_components(scaled: Floats, labels: Ints, groups: Ints, n_axes: int) ->
             return groups, loadings
         unexplained = ((means - means @ loadings @ loadings.T) ** 2).sum(axis=0)
         groups[np.where(counts[groups] > 1, unexplained, -1).argmax()] = counts.argmin()
-
-
-def between_ss(scaled: Floats, labels: Ints, loadings: Floats) -> float:
-    """F."""
-    sizes = np.bincount(labels)
-    return float(sizes @ (cluster_means(scaled @ loadings, labels, len(sizes)) ** 2).sum(axis=1))

@@ -79,7 +79,7 @@ def build_model(
     if n_rows * (mean @ mean) > _EPSILON * total:
         centred = matrix.shifted(mean)
         total, products = centred.moments()[1], None
-    fixed = np.empty((0, 0))
+    fixed, basis = np.empty((0, 0)), None
     if alpha != REDUCED or n_clusters > n_columns:
         products = centred.cross_products() if products is None else products
         fixed = (2 * alpha - 1) * products + alpha * n_rows * np.outer(mean, mean)
@@ -89,8 +89,17 @@ def build_model(
             basis = span_of(matrix, products + n_rows * np.outer(mean, mean))
             if basis is not None:
                 fixed -= 2 * np.linalg.norm(products) * (np.eye(n_columns) - basis @ basis.T)
-    # With alpha = 1 the first step only finds the principal axes; the rows must be clustered on them.
-    return SubspaceModel(matrix, mean.reshape(1, -1), total, fixed, float(alpha), 1 + (alpha == 1))
+    least_steps = _least_steps(alpha, basis)
+    return SubspaceModel(matrix, mean.reshape(1, -1), total, fixed, float(alpha), least_steps)
+
+
+def _least_steps(alpha: float, basis: Floats | None) -> int:
+    """Two, where the first step seems to gain nothing although the descent is far from done.
+
+    With alpha = 1 that step only finds the principal axes. With alpha = 0, random loadings that reach out of
+    the data's span give a criterion which no real fit can match.
+    """
+    return 2 if alpha == 1 or (alpha == 0 and basis is not None) else 1
 
 
 def build_problem(
@@ -109,13 +118,10 @@ def build_problem(
         factors: Any = scipy.linalg.qr(matrix.dense(slice(None)).T, mode="economic", check_finite=False)
         model = build_model(as_matrix(factors[1].T), n_clusters, alpha)  # X' = Q R, so X Q = R'
         return Problem(matrix, n_clusters, n_axes, model, factors[0])
-    # Random loadings reach out of the span, and so give factorial k-means a start that no step can match.
-    flattering = alpha == 0 and basis is not None
-    if basis is not None and (wide or matrix.categories is None):
-        model = build_model(as_matrix(matrix @ basis), n_clusters, alpha)
-    else:
-        basis, model = None, build_model(matrix, n_clusters, alpha, products)
-    return Problem(matrix, n_clusters, n_axes, model._replace(least_steps=2) if flattering else model, basis)
+    if basis is None or (matrix.categories is not None and not wide):
+        return Problem(matrix, n_clusters, n_axes, build_model(matrix, n_clusters, alpha, products), None)
+    model = build_model(as_matrix(matrix @ basis), n_clusters, alpha)
+    return Problem(matrix, n_clusters, n_axes, model._replace(least_steps=_least_steps(alpha, basis)), basis)
 
 
 def _check_span(
