@@ -73,6 +73,11 @@ KNOWN = {
     "spectral-start-fails": call(
         "CDpca", ECO.iloc[[*range(6)] * 2, :5].reset_index(drop=True), P=5, Q=2, SDPinitial=True, r=3
     ),
+    "missing-class": call("CDpca", SMALL, class_=[1, np.nan] * 15, P=3, Q=2, r=1),
+    "zero-tolerance": call("CDpca", SMALL, P=3, Q=2, tol=0, r=1),
+    "past-the-limits": call("prcomp", SMALL * 1e70, None),
+    "repeated-count": call("global_bootclus", SMALL, nclusrange=[3, 3], **BRIEF),
+    "local-one-column": call("local_bootclus", SMALL.iloc[:, :1], nclus=2, **BRIEF),
     "as-many-centres-as-rows": call("kmeans", SMALL[:5], centers=5),
     "tied-cells": call("tuneclus", FOUR_APART, nclusrange=[4, 5], ndimrange=[1, 2, 3], nstart=10),
     "refit-not-scored": call(

@@ -217,6 +217,11 @@ def test_the_summary_gives_true_shares_where_dorder_mixes_divisors():
     assert ", ".join(["8.33%"] * 12) in repr(fit.summary())
 
 
+def test_one_component_from_a_spectral_start(known):
+    fit = known("one-component", "CDpca", SMALL, P=3, Q=1, SDPinitial=True, r=1)
+    assert_best_for_its_groups(fit, SMALL, rel=1e-9)
+
+
 def test_text_class(known):
     classes = list("abcdefg") * 11
     fit = known("text-class", "CDpca", ECO, class_=classes, P=3, Q=2, r=1)

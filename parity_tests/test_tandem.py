@@ -25,6 +25,10 @@ def test_prcomp(parity, options):
     assert_exact(parity.check(prcomp, ECONOMIES.iloc[:30], **options))
 
 
+def test_kmeans_of_a_vector(parity):
+    assert_exact(parity.check(kmeans, ECONOMIES["rent"], 3, seed=1))
+
+
 def test_prcomp_of_wide_data(parity):
     assert_exact(parity.check(prcomp, ECONOMIES.iloc[:6], scale=True))
 

@@ -93,6 +93,8 @@ def principal_components(
         axes = axes[:, : check_count("rank", rank)]
     if tol is not None:
         axes = axes[:, : np.count_nonzero(deviations > check_number("tol", tol, 0) * deviations[0])]
+        if not axes.size:
+            raise ValueError(f"tol={tol} leaves no component: it must be below 1, and the data must vary")
     names = numbered("PC", axes.shape[1])
     return PrcompResult(
         sdev=deviations,

@@ -23,6 +23,7 @@ mend <- function() {
   }
 
   spectral_kmeans <- function(points, centres, ...) {
+    if (!is.matrix(centres)) return(list(cluster = rep(1, nrow(points))))
     if (nrow(centres) == nrow(points)) return(list(cluster = seq_len(nrow(points))))
     tryCatch(stats::kmeans(points, centres, ...), error = function(error) {
       fault("spectral-start-fails")
@@ -32,6 +33,7 @@ mend <- function() {
     })
   }
   enough_rows <- function(distinct, all, wanted) {
+    if (wanted == 1) return(all) # all rows project to the mean
     if (nrow(distinct) >= wanted) return(distinct)
     fault("spectral-start-fails")
     all
@@ -66,6 +68,8 @@ mend <- function() {
     finish = function(frame) fill_components(best <<- frame)
   ) |>
     edited((dim2 + 1):dim1, dim2 + seq_len(dim1 - dim2)) |>
+    edited(matrix(svd(So)$v[, 1:(dim2 - 1)], ncol = dim2 - 1), svd(So)$v[, seq_len(dim2 - 1), drop = FALSE]) |>
+    edited(2 * tol, if (tol > 0) .old else { fault("zero-tolerance"); Inf }) |>
     edited(unique(cent), enough_rows(.old, cent, dim2)) |>
     edited(g != posmax, .old || Q == 1) |>
     edited(max(class), if (is.numeric(class[[1]])) .old else fault("text-class")) |>

@@ -3,6 +3,8 @@
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from pyclustrd.parity.engine.declaration import Difference
 from pyclustrd.parity.engine.dispute import Dispute
 
@@ -27,6 +29,16 @@ def _out_of_range(dispute: Dispute) -> bool:
     )
 
 
+def _past_the_limits(dispute: Dispute) -> bool:
+    if dispute.only_port_refuses("2 or more rows"):
+        return len(dispute.case.data) < 2
+    if not dispute.only_port_refuses("too large or too small to square"):
+        return False
+    values = np.asarray(dispute.case.r_data, dtype=np.float64)
+    spreads = np.ptp(values, axis=0)
+    return bool(np.abs(values).max() > 1e60 or ((spreads > 0) & (spreads < 1e-60)).any())
+
+
 LETTER_CASE = Difference(
     "letter-case",
     'R knows a choice in a few spellings only. It stops at `method = "Fkm"`, and takes '
@@ -46,4 +58,14 @@ OUT_OF_RANGE = Difference(
     use=NEITHER,
     shown_by=_out_of_range,
     evidence="An argument is such a number, and the port refuses it by name.",
+)
+
+PAST_THE_LIMITS = Difference(
+    "past-the-limits",
+    "R takes values of any size, also those whose squares overflow, and `prcomp` takes a single row.",
+    "The port refuses values above 1e60, spreads below 1e-60, and a table without two rows to vary.",
+    "is.infinite(kmeans(eco * 1e160, 1)$totss) && !fails(prcomp(eco[1, ]))",
+    use="Change the unit of the column that the port names, and compare again.",
+    shown_by=_past_the_limits,
+    evidence="The data are past such a limit, and the port refuses them for that reason.",
 )

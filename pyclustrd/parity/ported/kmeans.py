@@ -9,7 +9,7 @@ from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Comparison, Tolerances, close, equal, holds, unlisted
 from pyclustrd.parity.engine.declaration import Difference, Function, Ties, declare
 from pyclustrd.parity.ported import reading, scoring
-from pyclustrd.parity.ported.common_entries import LETTER_CASE, OUT_OF_RANGE
+from pyclustrd.parity.ported.common_entries import LETTER_CASE, OUT_OF_RANGE, PAST_THE_LIMITS
 from pyclustrd.parity.ported.reading import matrix, port_named
 from pyclustrd.parity.r.values import Fields
 
@@ -70,6 +70,7 @@ _ENTRIES = (
     ),
     LETTER_CASE,
     OUT_OF_RANGE,
+    PAST_THE_LIMITS,
 )
 
 KMEANS = declare(

@@ -9,7 +9,7 @@ from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Comparison, Tolerances, close, equal, holds, unlisted
 from pyclustrd.parity.engine.declaration import Function, Ties, declare
 from pyclustrd.parity.ported import reading, scoring
-from pyclustrd.parity.ported.common_entries import OUT_OF_RANGE
+from pyclustrd.parity.ported.common_entries import OUT_OF_RANGE, PAST_THE_LIMITS
 from pyclustrd.parity.ported.reading import matrix, port_named
 from pyclustrd.parity.r.values import Fields
 
@@ -29,8 +29,8 @@ def compare_prcomp(case: Case, a: Fields, b: Fields, tolerances: Tolerances) -> 
 def axis_signs(a: Fields, b: Fields) -> Floats:
     """What turns each axis of `b` towards that of `a`. An axis without variance is arbitrary, and gets 0."""
     agreement = (matrix(a["rotation"]) * matrix(b["rotation"])).sum(axis=0)
-    deviations = np.atleast_1d(b["sdev"])[: len(agreement)]
-    return np.where(agreement < 0, -1.0, 1.0) * (deviations > 1e-10 * deviations[0])
+    deviations = np.atleast_1d(b["sdev"])
+    return np.where(agreement < 0, -1.0, 1.0) * (deviations > 1e-10 * deviations[0])[: len(agreement)]
 
 
 def audit_prcomp(case: Case, fit: Fields, tolerances: Tolerances) -> Iterator[Check]:
@@ -68,6 +68,6 @@ PRCOMP = declare(
         compare_prcomp,
         audit_prcomp,
         Ties(chosen=("rotation",), derived=("x",)),
-        (OUT_OF_RANGE,),
+        (OUT_OF_RANGE, PAST_THE_LIMITS),
     )
 )

@@ -62,7 +62,11 @@ def partition(value: Any, n_rows: int, n_clusters: int) -> Ints:
 
 
 def names_of(value: Any, axis: int = 0) -> list[str] | None:
-    if not isinstance(value, pd.Series | pd.DataFrame) or isinstance(value.axes[axis], pd.RangeIndex):
+    if (
+        not isinstance(value, pd.Series | pd.DataFrame)
+        or axis >= value.ndim
+        or isinstance(value.axes[axis], pd.RangeIndex)
+    ):
         return None
     return [str(name) for name in value.axes[axis].tolist()]
 

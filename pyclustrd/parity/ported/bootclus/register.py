@@ -69,5 +69,29 @@ def _of_bootstrap(kind: str, field: str) -> tuple[Difference, Difference]:
     )
 
 
-GLOBAL_ENTRIES = (*_of_bootstrap("global", "rand"), _YATES, _MANY_DIMENSIONS, _COLUMN_NAMED_CLU)
-LOCAL_ENTRIES = (*_of_bootstrap("local", "Jaccard"), _COLUMN_NAMED_CLU)
+_REPEATED_COUNT = Difference(
+    "repeated-count",
+    "R makes the same fits twice for a number that `nclusrange` holds twice.",
+    "The port raises an error that names the number.",
+    "ncol(global_bootclus(eco, c(3, 3), nboot = 1, nstart = 1, seed = 1)$rand) == 2",
+    use="Name each number once, and compare again.",
+    shown_by=causes.repeated_count,
+    evidence="A number is repeated, and the port refuses that.",
+)
+
+_ONE_COLUMN = Difference(
+    "local-one-column",
+    "R fails on a table of one column.",
+    "The port fits it.",
+    "fails(local_bootclus(eco[1], 2, nboot = 1, nstart = 1, seed = 1))",
+    mended=True,
+)
+
+GLOBAL_ENTRIES = (
+    *_of_bootstrap("global", "rand"),
+    _YATES,
+    _MANY_DIMENSIONS,
+    _REPEATED_COUNT,
+    _COLUMN_NAMED_CLU,
+)
+LOCAL_ENTRIES = (*_of_bootstrap("local", "Jaccard"), _ONE_COLUMN, _COLUMN_NAMED_CLU)

@@ -1,11 +1,12 @@
 """The register's entries for CDpca, and the evidence that each is at work."""
 
 import numpy as np
+import pandas as pd
 
 from pyclustrd.parity.engine.declaration import Difference
 from pyclustrd.parity.engine.dispute import Dispute
 from pyclustrd.parity.ported.cdpca.comparer import COMPONENTS
-from pyclustrd.parity.ported.common_entries import NEITHER, OUT_OF_RANGE
+from pyclustrd.parity.ported.common_entries import NEITHER, OUT_OF_RANGE, PAST_THE_LIMITS
 from pyclustrd.parity.ported.reading import has_too_few_distinct_rows, matrix
 
 _CDPCA = "maxit = 100, r = 1, cdpcaplot = FALSE"
@@ -54,6 +55,12 @@ def _text_class(dispute: Dispute) -> bool:
 def _short_class(dispute: Dispute) -> bool:
     return dispute.only_port_refuses("class_ must give") and np.size(dispute.case.argument("class_")) != len(
         dispute.case.data
+    )
+
+
+def _missing_class(dispute: Dispute) -> bool:
+    return dispute.only_port_refuses("class_ is missing") and bool(
+        np.any(pd.isna(dispute.case.argument("class_", 0)))
     )
 
 
@@ -158,5 +165,22 @@ ENTRIES = (
         shown_by=_spectral_start_fails,
         evidence="The start is spectral, and R's error is one of that k-means.",
     ),
+    Difference(
+        "missing-class",
+        "R silently leaves a row whose `class` is missing out of `pseudocm`.",
+        "The port raises an error that names the row.",
+        f"sum(CDpca(eco, c(NA, rep(1:2, 38)), P = 3, Q = 2, {_CDPCA})$pseudocm) == 76",
+        use="Use R's fit, which the port gives too once every row has a class, or none has.",
+        shown_by=_missing_class,
+        evidence="A class is missing, and the port refuses that.",
+    ),
+    Difference(
+        "zero-tolerance",
+        "With `tol = 0` R makes no step, and then fails.",
+        "The port goes on for as long as a step gains anything.",
+        f"fails(CDpca(eco, P = 3, Q = 2, tol = 0, {_CDPCA}))",
+        mended=True,
+    ),
     OUT_OF_RANGE,
+    PAST_THE_LIMITS,
 )

@@ -3,7 +3,7 @@
 from pyclustrd.parity.engine.declaration import Difference
 from pyclustrd.parity.ported.cluspca import causes
 from pyclustrd.parity.ported.cluspca.comparer import FIT
-from pyclustrd.parity.ported.common_entries import LETTER_CASE, NEITHER, OUT_OF_RANGE
+from pyclustrd.parity.ported.common_entries import LETTER_CASE, NEITHER, OUT_OF_RANGE, PAST_THE_LIMITS
 
 _BY_MAGNITUDE = (
     "R's loadings are the eigenvectors of largest magnitude, which are not the best for its partition."
@@ -141,6 +141,7 @@ ENTRIES = (
     ),
     LETTER_CASE,
     OUT_OF_RANGE,
+    PAST_THE_LIMITS,
     Difference(
         "too-few-distinct-rows",
         "Asked for more clusters than there are distinct rows, R puts equal rows in different clusters.",
