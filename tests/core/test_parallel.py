@@ -62,7 +62,7 @@ LONG_FITS = {
     "one start": lambda table: cluspca(table, 20, 8, method="FKM", nstart=1, seed=1),
     "many starts": lambda table: cluspca(table, 20, 8, method="FKM", nstart=4, seed=1),
     "CDpca": lambda table: CDpca(table, P=20, Q=8, r=1, tol=0, maxit=10**6, seed=1),
-    "Hartigan-Wong": lambda table: kmeans(table, 20, 10**6, seed=1),
+    "Hartigan-Wong": lambda table: kmeans(table, 100, 10**6, seed=1),
     "Lloyd": lambda table: kmeans(table, 20, 10**6, algorithm="Lloyd", seed=1),
     "MacQueen": lambda table: kmeans(table, 20, 10**6, algorithm="MacQueen", seed=1),
 }
