@@ -61,6 +61,13 @@ def test_hartigan_wong_leaves_no_transfer_that_would_gain(n_rows, n_clusters):
     assert (costs.min(axis=1) >= gains).all()
 
 
+def test_hartigan_wong_gives_up_when_the_stop_flag_is_set(monkeypatch):
+    points = np.random.default_rng(0).normal(size=(700, 3))
+    assert hartigan_wong(points, points[:5])[1] > 1
+    monkeypatch.setattr("pyclustrd.core.parallel.stop_flag", lambda: np.ones(1, np.int64))
+    assert hartigan_wong(points, points[:5])[1] == 1
+
+
 def test_hartigan_wong_reports_an_empty_cluster():
     points = np.arange(10.0)[:, None]
     assert hartigan_wong(points, np.array([[1.0], [5.0], [99.0]]))[2] == EMPTY_CLUSTER

@@ -62,7 +62,7 @@ LONG_FITS = {
     "one start": lambda table: cluspca(table, 20, 8, method="FKM", nstart=1, seed=1),
     "many starts": lambda table: cluspca(table, 20, 8, method="FKM", nstart=4, seed=1),
     "CDpca": lambda table: CDpca(table, P=20, Q=8, r=1, tol=0, maxit=10**6, seed=1),
-    "Hartigan-Wong": lambda table: kmeans(table, 100, 10**6, seed=1),
+    "Hartigan-Wong": lambda table: kmeans(table, 20, 10**6, seed=1),
     "Lloyd": lambda table: kmeans(table, 20, 10**6, algorithm="Lloyd", seed=1),
     "MacQueen": lambda table: kmeans(table, 20, 10**6, algorithm="MacQueen", seed=1),
 }
@@ -72,7 +72,7 @@ LONG_FITS = {
 @pytest.mark.filterwarnings("ignore:k-means")
 @pytest.mark.parametrize("fit", LONG_FITS.values(), ids=LONG_FITS)
 def test_ctrl_c_stops_a_fit_and_its_threads_and_spoils_no_later_one(monkeypatch, fit):
-    """The signal comes once the compiled code is under way. Left alone, that would run for many seconds."""
+    """The signal comes once the compiled code is under way. Left alone, most of these run for many seconds."""
     table, call, began = np.random.default_rng(0).normal(size=(300_000, 12)), parallel.interruptible, []
     before, threads = fit(table[:300]).solution.labels, set(threading.enumerate())
 
