@@ -72,7 +72,7 @@ LONG_FITS = {
 @pytest.mark.filterwarnings("ignore:k-means")
 @pytest.mark.parametrize("fit", LONG_FITS.values(), ids=LONG_FITS)
 def test_ctrl_c_stops_a_fit_and_its_threads_and_spoils_no_later_one(monkeypatch, fit):
-    """The signal comes once the compiled code is under way. Left alone, most of these run for many seconds."""
+    """The signal comes once the compiled code is under way. Left alone, most would run for many seconds."""
     table, call, began = np.random.default_rng(0).normal(size=(300_000, 12)), parallel.interruptible, []
     before, threads = fit(table[:300]).solution.labels, set(threading.enumerate())
 
