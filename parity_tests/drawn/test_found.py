@@ -32,6 +32,13 @@ FOUND = {
     "nothing-left-to-explain": Call(
         "cluspca", Table("likert", 78, 2, 276), {"nclus": 5, "ndim": 1, "method": "FKM", "nstart": 2}, -98682
     ),
+    # The principal axes of two scaled columns lie at 45 degrees, where varimax has no slope and R stays.
+    "varimax-without-a-slope": Call(
+        "cluspca",
+        Table("duplicated", 10, 2, 161697728),
+        {"nclus": 5, "ndim": 2, "alpha": 1, "nstart": 1, "rotation": "varimax"},
+        5018,
+    ),
     # R's spectral start samples from all rows, duplicates too.
     "spectral-start-with-duplicates": Call(
         "CDpca", Table("duplicated", 59, 3, 4096), {"P": 5, "Q": 2, "SDPinitial": True, "r": 1}, 2

@@ -15,6 +15,8 @@ def varimax(loadings: Floats) -> Floats:
         left, values, right = np.linalg.svd(
             unit_rows.T @ (rotated**3 - rotated * np.mean(rotated**2, axis=0))
         )
+        if values.sum() <= 1e-10:  # no turn gains, as for axes at 45 degrees, and rounding must not pick one
+            break
         rotation, previous, reached = left @ right, reached, values.sum()
         if reached <= previous * (1 + 1e-5):
             break

@@ -97,6 +97,8 @@ def _varimax(loadings: Floats, steps: int = 1000) -> Floats:
     for _ in range(steps):
         turned = rows @ turn
         gradient = rows.T @ (turned * (turned**2 - (turned**2).mean(axis=0)))
+        if np.abs(gradient).max() <= 1e-10:
+            break
         turn = alignment.best_rotation(gradient, np.eye(len(turn)))
         if (reached := np.trace(turn.T @ gradient)) <= last * (1 + _VARIMAX_STOP):
             break

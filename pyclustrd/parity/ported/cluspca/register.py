@@ -27,8 +27,8 @@ ENTRIES = (
     ),
     Difference(
         "asymmetric-eigenproblem",
-        "Below 700 rows the same happens when rounding fails the symmetry test of `eigen`, as it can for "
-        "uncentred data far from zero.",
+        "Below 700 rows R picks eigenvalues by magnitude when rounding fails the symmetry test of `eigen`, as "
+        "it can for uncentred data far from zero. FKM then gets the worst subspace.",
         "The port uses a symmetric solver.",
         "fkm <- function(x) cluspca(x, 3, 2, 0, center = FALSE, scale = FALSE, nstart = 20, seed = 1)\n"
         "fkm(eco + 1000)$criterion > 10 * fkm(eco)$criterion  # a shift should change nothing",
