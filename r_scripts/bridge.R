@@ -17,7 +17,7 @@ function(wrappers) {
   }
   mended_wrapper <- function(name) load_wrapper(file.path(wrappers, paste0(name, ".R")), TRUE)
 
-  function(script, arguments, seed, mended) {
+  answer <- function(script, arguments, seed, mended) {
     warnings <- faults <- character()
     keep_warning <- function(warning) {
       warnings <<- head(union(warnings, conditionMessage(warning)), most_warnings)
@@ -33,4 +33,25 @@ function(wrappers) {
     seconds <- proc.time()[["elapsed"]] - began
     c(result, list(warnings = as.list(warnings), faults = as.list(faults), seconds = seconds, next_draw = runif(1)))
   }
+
+  # The cells of the value in `box` (numbers as their bits), the attributes that Python uses, and its type.
+  prepared <- function(box) {
+    if (!is.atomic(box[[1]]) && !is.list(box[[1]]) && typeof(box[[1]]) != "S4") {
+      return(list(NULL, list(), class(box[[1]])[1]))
+    }
+    value <- box[[1]]
+    if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
+    if (is.pairlist(value)) value <- as.list(value)
+    if (isS4(value) && !is.data.frame(value)) {
+      slots <- methods::slotNames(class(value))
+      value <- sapply(slots, methods::slot, object = value, simplify = FALSE)
+    }
+    kept <- attributes(value)
+    kept <- kept[names(kept) %in% c("names", "dim", "dimnames", "class", "levels", "row.names", "tzone", "units")]
+    attributes(value) <- NULL
+    cells <- switch(typeof(value), list = value, character = enc2utf8(value), writeBin(value, raw(), endian = "little"))
+    list(cells, as.list(kept), typeof(value))
+  }
+
+  list(function(request) do.call(answer, request), prepared)
 }

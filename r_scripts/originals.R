@@ -25,12 +25,6 @@ load_cdpca <- local({
   }
 })
 
-original_versions <- function() {
-  version_of <- function(package) read.dcf(file.path(original_folder(package), "DESCRIPTION"), "Version")[[1]]
-  packages <- c("clustrd", "biplotbootGUI", "matlib")
-  c(list(R = as.character(getRversion())), sapply(packages, version_of, simplify = FALSE))
-}
-
 # Starts R's default generator from a seed, or from the 625 words of a stream that is under way.
 start_stream <- function(seed) {
   set.seed(if (length(seed) == 1) seed, "Mersenne-Twister", "Inversion", "Rejection")

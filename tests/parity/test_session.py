@@ -127,7 +127,10 @@ def test_a_missing_package_is_named(live_r, monkeypatch, tmp_path):
     profile = tmp_path / "profile.R"
     profile.write_text(f"assign('.lib.loc', '{tmp_path.as_posix()}', environment(.libPaths))\n")
     monkeypatch.setenv("R_PROFILE_USER", str(profile))
-    problem = RSession().problem()
+    bare = RSession()
+    problem = bare.problem()
+    assert bare.problem(()) is None
+    bare.close()
     assert "R lacks the package clustrd" in problem
     assert "install.R" in problem
 

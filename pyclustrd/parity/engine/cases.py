@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyclustrd.core.inputs import check_data
+from pyclustrd.core.inputs import as_pandas, check_data, is_frame
 from pyclustrd.parity.engine.checks import MALFORMED, STRICT, Comparison, Tolerances, equal, failed
 from pyclustrd.parity.engine.declaration import Function, function_named
 from pyclustrd.parity.r.session import Answer, RResult, shared_session
@@ -58,6 +58,8 @@ class Case:
     @cached_property
     def r_data(self) -> Any:
         """A copy of the data as float64, with their names. What the port refuses goes to R as it is."""
+        if self.definition.takes_categories and is_frame(self.data):
+            return _with_factors(as_pandas(self.data))
         try:
             checked = check_data(self.data)
         except ValueError:
@@ -67,7 +69,7 @@ class Case:
     @property
     def r_arguments(self) -> Fields:
         """What R's wrapper is given. None stands for an argument that is left out."""
-        given = {"data": self.r_data, **self.arguments}
+        given = {"data": self.r_data, **{name: _plain(value) for name, value in self.arguments.items()}}
         return {name: value for name, value in given.items() if value is not None and name != "n_jobs"}
 
     def run_port(self, stream: Any = None) -> Any:
@@ -88,7 +90,10 @@ class Case:
         return Answer(value, next_draw=None if stream is None else float(stream.runif(1)[0]))
 
     def run_r(self, timeout: float | None = None, mended: bool = False) -> RResult:
-        return shared_session().call(self.definition.wrapper, self.r_arguments, self.seed, timeout, mended)
+        function = self.definition
+        return shared_session().call(
+            function.wrapper, self.r_arguments, self.seed, timeout, mended, function.packages
+        )
 
     def compare(self, ours: Any, theirs: Any, tolerances: Tolerances = STRICT) -> Comparison:
         """Compare two results or answers of this call, from either side."""
@@ -100,6 +105,18 @@ class Case:
         if not self.continues_stream or a.next_draw is None or b.next_draw is None:
             return comparison
         return replace(comparison, checks=[*comparison.checks, equal(STREAM, a.next_draw, b.next_draw)])
+
+
+def _with_factors(table: pd.DataFrame) -> pd.DataFrame:
+    """Numbers as float64, and every other column as categories, which keep the order that they have."""
+    kinds = {name: float if dtype.kind in "iuf" else "category" for name, dtype in table.dtypes.items()}
+    return table.astype(kinds).copy()
+
+
+def _plain(argument: Any) -> Any:
+    """A column of labels counts by its values, whichever dtype of pandas holds them."""
+    special = isinstance(getattr(argument, "dtype", None), pd.api.extensions.ExtensionDtype)
+    return argument.astype(object) if special else argument
 
 
 def _brief(value: Any) -> str:

@@ -64,6 +64,8 @@ class Function:
         default_factory=dict
     )  # of arguments that are newer than a stored call
     essentials: tuple[str, ...] = ()  # the fields that a recording of many seeds keeps; all if empty
+    packages: tuple[str, ...] = ("clustrd",)  # the originals that its wrapper needs
+    takes_categories: bool = False  # whether R is given text and flags as factors, and not only numbers
 
     @property
     def wrapper(self) -> Path:

@@ -51,7 +51,7 @@ def check_seeds(
     if recording is None and mode in (Mode.RECORDED, Mode.RECORD):
         raise ValueError(f"mode {mode.value!r} needs the path of a recording")
 
-    problem = shared_session().problem() if mode is Mode.AUTO else None
+    problem = shared_session().problem(case.definition.packages) if mode is Mode.AUTO else None
     if recording is not None and (mode is Mode.RECORDED or problem):
         if problem and not recording.exists():
             raise RUnavailable(f"{problem}, and there is no recording at {recording}. {RECORD_AGAIN}")

@@ -13,6 +13,7 @@ import pandas as pd
 
 from pyclustrd.core.files import atomic
 from pyclustrd.parity.engine.cases import Case
+from pyclustrd.parity.r.conversion import to_r
 from pyclustrd.parity.r.session import RResult
 from pyclustrd.parity.r.values import Fields, decode, diffable, encode
 
@@ -66,14 +67,22 @@ def _identity(cases: Sequence[Case]) -> Fields:
         "function": case.function_name,
         "arguments": encode(arguments)["fields"],
         "seeds": [_digest(c.seed.state.tolist()) if c.continues_stream else encode(c.seed) for c in cases],
-        "input": _fingerprint(case.r_data),
+        "input": _fingerprint(case.r_data, case.definition.takes_categories),
     }
 
 
-def _fingerprint(data: Any) -> Fields | None:
+def _fingerprint(data: Any, has_factors: bool) -> Fields | None:
     if data is None:
         return None
-    values = np.asarray(data)
+    levels = {}
+    if has_factors and isinstance(data, pd.DataFrame):
+        columns = to_r(data).cells
+        levels = {
+            "levels": _digest([[each.attribute("levels"), each.attribute("class")] for each in columns])
+        }
+        values = np.transpose([each.cells for each in columns])
+    else:
+        values = np.asarray(data)
     content = (
         values.astype("<f8").tobytes() if values.dtype.kind in "biuf" else repr(values.tolist()).encode()
     )
@@ -82,6 +91,7 @@ def _fingerprint(data: Any) -> Fields | None:
         "shape": list(values.shape),
         "sha256": hashlib.sha256(content).hexdigest(),
         "names": _digest(names),
+        **levels,
     }
 
 
@@ -104,7 +114,8 @@ def _change(stored: Fields, cases: Sequence[Case]) -> str | None:
     if key == "input" and then and now:
         if then["shape"] != now["shape"]:
             return f"the data were of shape {tuple(then['shape'])} and are now {tuple(now['shape'])}"
-        what = "values" if then["sha256"] != now["sha256"] else "row or column names"
+        parts = {"levels": "categories", "sha256": "values", "names": "row or column names"}
+        what = next(words for part, words in parts.items() if then.get(part) != now.get(part))
         return f"the {what} of the data have changed since it was recorded"
     if key == "arguments":
         key = next(
@@ -143,7 +154,9 @@ def _unnamed(value: Any) -> Any:
 
 
 def _same_table(value: Any, data: Any) -> bool:
-    return isinstance(value, pd.DataFrame | np.ndarray) and np.array_equal(value, data)
+    if not (isinstance(value, pd.DataFrame | np.ndarray) and np.array_equal(value, data)):
+        return False
+    return np.asarray(data).dtype.kind in "biuf" or encode(value) == encode(data)  # the levels too
 
 
 def _result(run: Fields, case: Case, stored: Fields) -> RResult:

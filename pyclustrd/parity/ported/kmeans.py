@@ -85,5 +85,6 @@ KMEANS = declare(
             path=("partition",),
         ),
         _ENTRIES,
+        packages=(),
     )
 )

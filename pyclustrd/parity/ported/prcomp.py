@@ -69,5 +69,6 @@ PRCOMP = declare(
         audit_prcomp,
         Ties(chosen=("rotation",), derived=("x",)),
         (OUT_OF_RANGE, PAST_THE_LIMITS),
+        packages=(),
     )
 )

@@ -50,4 +50,4 @@ def audit_tandem(case: Case, fit: Fields, tolerances: Tolerances) -> Iterator[Ch
     yield from reading.solution_checks(fit, labels, scores, loadings, clusters["tot_withinss"], tolerances)
 
 
-declare(Function("tandem", _tandem, compare_tandem, audit_tandem, KMEANS.ties))
+declare(Function("tandem", _tandem, compare_tandem, audit_tandem, KMEANS.ties, packages=()))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import atexit
-import json
+import pickle
 import re
 import shutil
 import subprocess
@@ -11,7 +11,7 @@ import sys
 import tempfile
 import warnings
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -21,13 +21,15 @@ from threading import RLock, Thread
 from typing import Any
 
 from pyclustrd.core.resources import R_SCRIPTS
+from pyclustrd.parity.r.conversion import from_r, to_r
 from pyclustrd.parity.r.locate import RFailure, RUnavailable, r_environment, unsuitable
-from pyclustrd.parity.r.values import decode, encode
+from pyclustrd.parity.r.vectors import Vector
 
 WRAPPERS = R_SCRIPTS / "wrappers"
 PROVED_VERSIONS = {"clustrd": "1.4.0", "biplotbootGUI": "1.3", "matlib": "1.0.1"}
 TIMEOUT = 600.0
 START_TIMEOUT = 120.0
+_CAN_FORK = sys.platform == "linux"  # Windows cannot, and the libraries of macOS do not survive it
 
 
 class RTimeout(RFailure):
@@ -85,48 +87,47 @@ def unproved(versions: Mapping[str, str]) -> list[str]:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, forking: bool) -> None:
         environment = r_environment()
         self.home = Path(environment["R_HOME"])
         self.scratch = tempfile.mkdtemp(prefix="pyclustrd-")  # a stopped R cannot clear its own
         self.process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-m", "pyclustrd.parity.r.bridge"],
+            [sys.executable, "-P", "-m", "pyclustrd.parity.r.bridge", *["--fork"] * forking],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env={**environment, "TMPDIR": self.scratch},
-            encoding="utf-8",
-            errors="replace",
         )
-        self.answers: SimpleQueue[str] = SimpleQueue()
-        self.last_words: deque[str] = deque(maxlen=8)
+        self.answers: SimpleQueue[Vector | None] = SimpleQueue()
+        self.last_words: deque[bytes] = deque(maxlen=8)
         self.listener = Thread(target=self._listen, daemon=True)
         self.listener.start()
 
     def _listen(self) -> None:
         with self.process.stderr as console:
-            self.last_words.extend(iter(lambda: console.readline(500), ""))
+            self.last_words.extend(iter(lambda: console.readline(500), b""))
 
-    def _exchange(self, request: str) -> None:
-        answer = ""
-        with suppress(OSError, ValueError):  # the pipes of a worker that has ended
-            print(request, file=self.process.stdin, flush=True)
-            answer = self.process.stdout.readline()
+    def _exchange(self, request: Vector) -> None:
+        answer = None
+        with suppress(OSError, ValueError, EOFError, pickle.UnpicklingError):  # a worker that has ended
+            pickle.dump(request, self.process.stdin)
+            self.process.stdin.flush()
+            answer = pickle.load(self.process.stdout)
         self.answers.put(answer)
 
-    def ask(self, request: str, timeout: float) -> dict[str, Any]:
+    def ask(self, request: Vector, timeout: float) -> Vector:
         # Writing can block as well as reading, so both happen off the thread that keeps the time.
         Thread(target=self._exchange, args=(request,), daemon=True).start()
         try:
             answer = self.answers.get(timeout=timeout)
         except Empty:
             raise RTimeout(f"R gave no answer within {timeout:g} s and was stopped") from None
-        if not answer.endswith("\n"):
+        if answer is None:
             self.listener.join(5)
             self.stop()
-            words = "".join(self.last_words).strip()
+            words = b"".join(self.last_words).decode(errors="replace").strip()
             raise RCrashed(f"R's process ended with status {self.process.returncode}\n{words}".strip())
-        return decode(json.loads(answer))
+        return answer
 
     def stop(self) -> None:
         self.process.kill()
@@ -138,46 +139,54 @@ class _Worker:
 
 
 class RSession:
-    """One R, started on first use and again after a crash or a time-out."""
+    """One R, started on first use and again after a crash or a time-out.
 
-    def __init__(self, timeout: float = TIMEOUT) -> None:
-        self.timeout = timeout
+    An `isolated` session is for users' code. Each call gets an R in which nothing has run, and a missing
+    number stays NA in its answer.
+    """
+
+    def __init__(self, timeout: float = TIMEOUT, isolated: bool = False) -> None:
+        self.timeout, self._isolated = timeout, isolated
         self._worker: _Worker | None = None
         self._versions: dict[str, str] = {}
-        self._problem: str | None = None
+        self._problems: dict[str, str] = {}
         self._lock = RLock()
 
-    def problem(self) -> str | None:
-        """Why R cannot be used, or None if it can. An R that failed to start is not tried again."""
+    def problem(self, packages: Iterable[str] = PROVED_VERSIONS) -> str | None:
+        """Why R cannot be used with these originals, or None if it can. A failure is not tried again."""
         with self._lock:
-            if self._worker is None and self._problem is None:
-                self._problem = self._start()
-            return self._problem
+            for name in ("R", *packages):
+                if name not in self._versions and name not in self._problems:
+                    self._find(name)
+                if name in self._problems:
+                    return self._problems[name]
+            return None
 
-    def _start(self) -> str | None:
+    def _find(self, name: str) -> None:
         try:
-            worker = self._worker = _Worker()
+            worker = self._started()
+            answer = self._ask(WRAPPERS / "versions.R", {"name": name}, None, START_TIMEOUT)
         except RUnavailable as failure:
-            return str(failure)
-        try:
-            answer = self._ask(WRAPPERS / "versions.R", {}, None, START_TIMEOUT)
+            self._problems[name] = str(failure)
         except RFailure as failure:
             built_for = re.search(r"rpy2 has loaded R (\S+)", str(failure))
-            return (
-                unsuitable(worker.home, built_for[1] if built_for else None) or f"R did not start: {failure}"
-            )
-        self._versions = answer.get("value", {})
-        if "error" in answer:
-            self.close()
-            return f"{answer['error']}: run Rscript {R_SCRIPTS / 'install.R'}"
-        return None
+            cause = unsuitable(worker.home, built_for[1] if built_for else None)
+            self._problems[name] = cause or f"R did not start: {failure}"
+        else:
+            if "error" in answer:
+                self._problems[name] = f"{answer['error']}: run Rscript {R_SCRIPTS / 'install.R'}"
+            else:
+                self._versions[name] = answer["value"]
+
+    def require(self, packages: Collection[str]) -> dict[str, str]:
+        """The versions of R and of these originals. Raises RUnavailable."""
+        if problem := self.problem(packages):
+            raise RUnavailable(f"{problem}. `pyclustrd doctor` says how to get what is missing")
+        return {name: self._versions[name] for name in ("R", *packages)}
 
     @property
     def versions(self) -> dict[str, str]:
-        """The versions of R and the originals. Raises RUnavailable."""
-        if problem := self.problem():
-            raise RUnavailable(f"{problem}. `pyclustrd doctor` says how to get what is missing")
-        return self._versions
+        return self.require(PROVED_VERSIONS)
 
     def call(
         self,
@@ -186,30 +195,37 @@ class RSession:
         seed: Any = None,
         timeout: float | None = None,
         mended: bool = False,
+        packages: Collection[str] = (),
     ) -> RResult:
         """Call the function that the R file `script` evaluates to, or the one that its `mend()` builds.
 
-        `seed` is an int, an RRandom or None.
+        `seed` is an int, an RRandom or None. `packages` are the originals that it needs.
         """
         with self._lock:
-            versions = self.versions
+            versions = self.require(packages)
             answer = self._ask(
                 script, arguments, getattr(seed, "state", seed), timeout or self.timeout, mended
             )
-        listed = {name: tuple(answer[name]) for name in ("warnings", "faults")}
+        listed = {name: tuple(answer.get(name, ())) for name in ("warnings", "faults")}
         return RResult(**{**answer, **listed}, versions=versions, evidence={})
+
+    def _started(self) -> _Worker:
+        self._worker = self._worker or _Worker(forking=self._isolated and _CAN_FORK)
+        return self._worker
 
     def _ask(
         self, script: Path, arguments: Mapping[str, Any], seed: Any, timeout: float, mended: bool = False
     ) -> dict[str, Any]:
-        assert self._worker is not None
-        call = {"script": str(script.resolve()), "arguments": arguments, "seed": seed, "mended": mended}
-        request = json.dumps(encode(call))
+        call = {"script": script.resolve(), "arguments": arguments, "seed": seed, "mended": mended}
+        request = to_r(call, depth=-3)  # the limit is on the nesting of users' values
         try:
-            return self._worker.ask(request, timeout)
+            answer = self._started().ask(request, timeout)
         except BaseException:  # Ctrl-C too: a late answer must not be taken for the next call's
             self.close()
             raise
+        if self._isolated and not _CAN_FORK:
+            self.close()
+        return from_r(answer, keep_na=self._isolated)
 
     def close(self) -> None:
         if self._worker is not None:

@@ -1,4 +1,4 @@
-"""Arguments and results as JSON, without loss. The pipe to R and the recordings both use this form."""
+"""Arguments and results as JSON, without loss: the form in which recordings store them."""
 
 from __future__ import annotations
 
@@ -9,6 +9,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from pyclustrd.parity.r.conversion import NamedArray, Unconverted, column, from_r, names_of, to_r
+from pyclustrd.parity.r.vectors import DTYPES, Vector, atomic
 
 Fields = dict[str, Any]
 
@@ -32,34 +35,75 @@ def stored_fields(result: Any) -> Fields:
 
 
 def encode(value: Any) -> Any:
-    if isinstance(value, np.generic):
+    """What JSON has no plain form for, such as a date or an NA among numbers, is stored as R holds it."""
+    if isinstance(value, np.generic) and value.dtype.kind in "biufU":
         return value.item()
     if value is None or isinstance(value, bool | int | float | str):
         return value
     if isinstance(value, pd.DataFrame):
-        columns = [_cells(column) for _, column in value.items()]
-        return {"rows": _names(value.index), "columns": _names(value.columns), "table": columns}
+        columns = [_cells(cells) for _, cells in value.items()]
+        rows = names_of(value.index) if columns else names_of(value.index) or len(value)
+        return {"rows": rows, "columns": names_of(value.columns), "table": columns}
     if isinstance(value, pd.Series):
-        return {"names": _names(value.index), "series": _cells(value)}
+        return {"names": names_of(value.index), "series": _cells(value)}
     if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
-        return {"array": _cells(pd.Series(value))}
-    if isinstance(value, np.ndarray):
-        return {"array": value.tolist()} if value.size else {"empty": list(value.shape)}
+        cells = _cells(pd.Series(value))
+        return {"array": cells} if isinstance(cells, list) else cells
+    if type(value) is np.ndarray and value.size and _is_plain(value.ravel()):
+        return {"array": value.tolist()}
     if isinstance(value, list | tuple | range):
         return [encode(item) for item in value]
-    stored = fields_of(value).items() if isinstance(value, Mapping) else stored_fields(value).items()
-    return {"fields": {str(name): encode(item) for name, item in stored}}
+    if isinstance(value, Unconverted):
+        return {"unconverted": value.kind}
+    if isinstance(value, Mapping) or (is_dataclass(value) and not isinstance(value, NamedArray)):
+        stored = value if isinstance(value, Mapping) else stored_fields(value)
+        return {"fields": {str(name): encode(item) for name, item in stored.items()}}
+    return {"in_r": _stored(to_r(value))}
 
 
-def _names(index: pd.Index) -> list[str] | None:
-    """Names as R holds them, which is as text. Rows that are only counted have none."""
-    return None if index.equals(pd.RangeIndex(len(index))) else [str(name) for name in index]
+def _is_plain(cells: Any) -> bool:
+    """Whether a list of the cells is all that is needed to build them again."""
+    if cells.dtype.kind != "O":
+        return cells.dtype.kind == "U" or (
+            cells.dtype.kind in "biuf" and (isinstance(cells.dtype, np.dtype) or not cells.hasnans)
+        )
+    kinds = {type(cell) for cell in cells}
+    return kinds <= {str, float, type(None)} or kinds <= {str, bool, int, float}
 
 
-def _cells(column: pd.Series) -> list[Any]:
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
-        return column.tolist()
-    return [None if pd.isna(cell) else encode(cell) for cell in column]
+def _cells(cells: Any) -> Any:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        levels, codes = cells.cat.categories, cells.cat.codes.tolist()
+        return {"levels": _cells(pd.Series(levels)), "ordered": bool(cells.cat.ordered), "codes": codes}
+    if not (len(cells) and _is_plain(cells)):
+        return {"column_in_r": _stored(to_r(cells.array))}
+    return (cells.to_numpy(object, na_value=None) if cells.dtype.kind == "O" else cells).tolist()
+
+
+def _stored(vector: Vector) -> Fields:
+    if vector.type == "list":
+        cells = [_stored(item) for item in vector.cells]
+    elif vector.type in DTYPES:
+        numbers = vector.cells.astype(str) if vector.type == "complex" else vector.cells
+        cells = np.ma.MaskedArray(numbers, vector.missing).tolist()
+    else:
+        cells = list(vector.cells)
+    return {
+        "type": vector.type,
+        "cells": cells,
+        **{name: _stored(each) for name, each in vector.attributes.items()},
+    }
+
+
+def _restored(stored: Fields) -> Vector:
+    attributes = dict(stored)
+    type, cells = attributes.pop("type"), attributes.pop("cells")
+    if type in DTYPES:
+        missing = np.array([cell is None for cell in cells], dtype=bool)
+        cells = atomic(type, [0 if cell is None else cell for cell in cells], missing).cells
+    elif type == "list":
+        cells = [_restored(item) for item in cells]
+    return Vector(type, cells, {name: _restored(each) for name, each in attributes.items()})
 
 
 def decode(value: Any) -> Any:
@@ -67,19 +111,32 @@ def decode(value: Any) -> Any:
         case {"fields": dict(items)}:
             return {name: decode(item) for name, item in items.items()}
         case {"rows": rows, "columns": names, "table": columns}:
-            table = pd.DataFrame(dict(enumerate(columns)), index=rows)
-            return table if names is None else table.set_axis(names, axis="columns")
+            index = pd.RangeIndex(rows) if isinstance(rows, int) else rows
+            table = pd.DataFrame(dict(enumerate(map(_column, columns))), index=index)
+            return table.set_axis(names or pd.RangeIndex(len(columns)), axis="columns")
         case {"names": names, "series": cells}:
-            return pd.Series(cells, index=names)
+            return pd.Series(_column(cells), index=names)
         case {"array": cells}:
             return np.array(cells)
-        case {"empty": shape}:
+        case {"empty": shape}:  # in older recordings
             return np.empty(shape)
+        case {"levels": levels, "ordered": ordered, "codes": codes}:
+            return pd.Categorical.from_codes(codes, pd.Index(_column(levels)), ordered=ordered)
+        case {"in_r": stored}:
+            return from_r(_restored(stored))
+        case {"column_in_r": stored}:
+            return column(_restored(stored))
+        case {"unconverted": kind}:
+            return Unconverted(kind)
         case dict():
             raise ValueError(f"no value is stored under the keys {sorted(value)}")
         case list():
             return [decode(item) for item in value]
     return value
+
+
+def _column(cells: Any) -> Any:
+    return cells if isinstance(cells, list) else decode(cells)
 
 
 def diffable(value: Any, indent: str = "") -> str:

@@ -49,5 +49,6 @@ CDPCA = declare(
         Ties(_CHOSEN, _DERIVED, path=("partition",), rules=(_tied_runs,)),
         ENTRIES,
         essentials=("tableclass", "A", "F", "loop", "iter"),
+        packages=("biplotbootGUI", "matlib"),
     )
 )
