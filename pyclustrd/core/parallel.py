@@ -69,12 +69,7 @@ def interruptible(work: float, function: Callable[..., Result], *arguments: Any)
     """Call compiled code that watches the `stop_flag`. Python hears Ctrl-C only if another thread runs it."""
     if work < _LARGEST_BATCH or threading.current_thread() is not threading.main_thread():
         return function(*arguments)
-    stop = stop_flag()
-    try:
-        (result,) = _on_threads(lambda _: function(*arguments), [None], 1, stop)
-    finally:
-        if stop[0]:
-            del _thread.stop
+    (result,) = _on_threads(lambda _: function(*arguments), [None], 1)
     return result
 
 
@@ -137,7 +132,7 @@ def _results(function: Callable[[Item], Result], items: Sequence[Item], n_jobs: 
             return
     n_jobs = check_jobs(n_jobs) or -1
     n_threads = n_jobs if n_jobs > 0 else max(1, _cores() + 1 + n_jobs)
-    yield from _on_threads(function, items, n_threads, np.zeros(1, np.int64))
+    yield from _on_threads(function, items, n_threads)
 
 
 def _on_processes(
@@ -154,16 +149,20 @@ def _on_processes(
 
 
 def _on_threads(
-    function: Callable[[Item], Result], items: Sequence[Item], n_threads: int, stop: Ints
+    function: Callable[[Item], Result], items: Sequence[Item], n_threads: int
 ) -> Iterator[Result]:
-    pool = ThreadPoolExecutor(n_threads, initializer=setattr, initargs=(_thread, "stop", stop))
+    """The caller keeps its threads, which wake sooner than new ones start. They share its stop flag."""
+    stop, key = stop_flag(), (os.getpid(), n_threads)  # a forked process inherits no threads
+    if getattr(_thread, "key", None) != key:
+        _thread.pool = ThreadPoolExecutor(n_threads, initializer=setattr, initargs=(_thread, "stop", stop))
+        _thread.key = key
     try:
-        yield from pool.map(function, items)
+        yield from _thread.pool.map(function, items)
     except BaseException:
         stop[0] = 1
+        _thread.pool.shutdown(wait=False, cancel_futures=True)
+        del _thread.stop, _thread.pool, _thread.key
         raise
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _with_progress(results: Iterator[Result], total: int, description: str | None) -> Iterator[Result]:

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import threading
@@ -76,6 +77,8 @@ def test_ctrl_c_stops_a_fit_and_its_threads_and_spoils_no_later_one(monkeypatch,
     table, call, began = np.random.default_rng(0).normal(size=(300_000, 12)), parallel.interruptible, []
     before, threads = fit(table[:300]).solution.labels, set(threading.enumerate())
 
+    monkeypatch.setattr(parallel, "_thread", threading.local())  # so that the fit starts threads of its own
+
     def signalling(*arguments):
         if not began:
             began.append(time.process_time())
@@ -102,6 +105,14 @@ def test_the_number_of_cores_does_not_change_rs_answer(monkeypatch, smart):
     np.testing.assert_array_equal(fits[0][1].U, fits[1][1].U)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="no fork")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
+def test_a_forked_process_starts_threads_of_its_own():
+    assert parallel.run(abs, [-1, -2]) == [1, 2]
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(parallel.run, (abs, [-3, -4])).get(timeout=20) == [3, 4]
+
+
 def test_nested_work_stays_on_its_workers_thread():
     def outer(_):
         return set(parallel.run(lambda _: threading.get_ident(), range(3))) == {threading.get_ident()}
@@ -112,6 +123,7 @@ def test_nested_work_stays_on_its_workers_thread():
 def test_an_error_in_a_worker_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         parallel.run(lambda number: 1 / number, [2, 1, 0, 1])
+    assert parallel.run(lambda _: parallel.stop_flag()[0], range(4)) == [0] * 4
 
 
 @pytest.mark.parametrize("terminal", [True, False])
