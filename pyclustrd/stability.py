@@ -52,7 +52,10 @@ class GlobalBootResult(_Bootstrap):
     def summary(self) -> Summary:
         return Summary(
             f"Global stability: {len(self.index1):,} rows, {counted(len(self.rand), 'replicate')}",
-            ["agreement between the fits of two resamples (1 is the same partition)"],
+            [
+                "agreement between the fits of two resamples (1 is the same partition, and 0 is chance)",
+                *_in_words(self.rand, "with {} clusters", _RAND_WORDS),
+            ],
             {"Adjusted Rand index": _spread(self.rand), "Measure of concordance": _spread(self.moc)},
         )
 
@@ -80,9 +83,34 @@ class LocalBootResult(_Bootstrap):
         return Summary(
             f"Local stability of {self.solution.method}: {self.index1.shape[1]:,} rows, "
             f"{counted(len(self.Jaccard), 'replicate')}",
-            ["agreement of each cluster with its best match in a resample's fit (1 is the same rows)"],
+            [
+                "agreement of each cluster with its best match in a resample's fit (1 is the same rows)",
+                *_in_words(self.Jaccard, "cluster {}", _JACCARD_WORDS),
+            ],
             {"Jaccard similarity": table},
         )
+
+
+# What a mean agreement of at least each level says. These are rules of thumb, and no tests.
+_RAND_WORDS = {
+    0.9: "very stable: another sample would give nearly the same clusters",
+    0.8: "stable: another sample would move some rows",
+    0.65: "doubtful: another sample would move many rows",
+    -np.inf: "unstable: another sample would give other clusters",
+}
+_JACCARD_WORDS = {
+    0.85: "very stable: it would come back nearly whole in another sample",
+    0.75: "stable: it would come back in another sample, with some other rows",
+    0.6: "doubtful: there is a pattern, but not clearly which rows belong to it",
+    -np.inf: "unstable: it would not come back in another sample",
+}
+
+
+def _in_words(table: pd.DataFrame, subject: str, words: dict[float, str]) -> list[str]:
+    return [
+        f"{subject.format(name)} (mean {mean:.2f}), {words[max(level for level in words if level <= mean)]}"
+        for name, mean in table.mean().dropna().round(2).items()
+    ]
 
 
 def _spread(table: pd.DataFrame) -> pd.DataFrame:

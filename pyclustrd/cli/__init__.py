@@ -17,6 +17,7 @@ _COMMANDS = {
     "fit": "commands",
     "tune": "commands",
     "stability": "commands",
+    "predict": "commands",
     "repeat": "commands",
     "parity": "parity",
     "thesis": "thesis",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pyclustrd.cli.options import Seed
+from pyclustrd.cli.options import Seed, flag_of
 from pyclustrd.fitting.declaration import Method, Option, imported
 from pyclustrd.methods import METHODS
 
@@ -89,8 +89,7 @@ class Choice:
         method = check_choice("--method", self.method, list(METHODS))
         # An option that the method would ignore is refused.
         for name, value in self.options.items():
-            flag = "--" + "no-" * (value is False) + name.replace("_", "-")
-            _refuse_unless(flag, method, _takers(_declared_options()[name]))
+            _refuse_unless(flag_of(name, value), method, _takers(_declared_options()[name]))
         if self.like_r:
             _refuse_unless("--like-r", method, [name for name, other in METHODS.items() if other.function])
         elif self.starts is not None and not _has(METHODS[method], "n_init"):

@@ -1,25 +1,27 @@
-"""`fit`, `tune`, `stability` and `repeat`: read the file, run a task, and deliver what it finds."""
+"""The commands that cluster a file: read the file, run a task, and deliver what it finds."""
 
 import re
 import sys
 import textwrap
-from contextlib import nullcontext
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from pyclustrd.cli import output, record
 from pyclustrd.cli.choice import Choice
-from pyclustrd.cli.options import File, Jobs, Out, Overwrite, Reading
+from pyclustrd.cli.options import Cells, File, Jobs, Layout, Out, Overwrite, Reading
 from pyclustrd.cli.record import Invocation
-from pyclustrd.cli.tasks import FitTask, StabilityTask, TuneTask
+from pyclustrd.cli.tasks import FitTask, PredictTask, StabilityTask, TuneTask
 
 if TYPE_CHECKING:
     from pyclustrd.cli.findings import Findings
     from pyclustrd.tables import Table
 
+_SUMMARY = "summary.txt"
 # The library's errors name its own parameters.
 _OPTIONS = {
     "--clusters": "n_clusters|nclusrange|nclus|^P",
@@ -52,7 +54,7 @@ def fit(file: File, task: FitTask, choice: Choice, delivery: Delivery, reading: 
       pyclustrd fit economies --method cdpca -k 7 -d 4 --like-r --seed 2101
       pyclustrd fit economies --method hierarchical -k 5 --exclude crime --out results
     """
-    _deliver(Invocation(file, reading, choice.settled(), task), reading.load(file), delivery)
+    _start(Invocation(file, reading, choice.settled(), task), delivery)
 
 
 def tune(file: File, task: TuneTask, choice: Choice, delivery: Delivery, reading: Reading) -> None:
@@ -65,7 +67,7 @@ def tune(file: File, task: TuneTask, choice: Choice, delivery: Delivery, reading
       pyclustrd tune economies -k 3:6 -d 2:3
       pyclustrd tune simulated --method fkm --criterion ch --space low --out tuned
     """
-    _deliver(Invocation(file, reading, choice.settled(), task), reading.load(file), delivery)
+    _start(Invocation(file, reading, choice.settled(), task), delivery)
 
 
 def stability(file: File, task: StabilityTask, choice: Choice, delivery: Delivery, reading: Reading) -> None:
@@ -76,7 +78,28 @@ def stability(file: File, task: StabilityTask, choice: Choice, delivery: Deliver
       pyclustrd stability economies -k 3:5 -d 2
       pyclustrd stability economies -k 4 -d 2 --local --replicates 20
     """
-    _deliver(Invocation(file, reading, choice.settled(), task), reading.load(file), delivery)
+    _start(Invocation(file, reading, choice.settled(), task), delivery)
+
+
+def predict(
+    folder: Annotated[Path, Argument(metavar="DIR", help="The folder that --out wrote for a fit.")],
+    file: File,
+    delivery: Delivery,
+    cells: Cells,
+    layout: Layout,
+) -> None:
+    """Give the rows of FILE the clusters of an earlier fit.
+
+    Columns are found by name, and gaps and missing codes are treated as they were in the fit.
+
+    \b
+    Examples:
+      pyclustrd fit economies -k 4 --out wave1
+      pyclustrd predict wave1 economies --out scored
+    """
+    task = PredictTask(str(folder))
+    reading, table = task.saved.reading(file, Reading(**vars(cells), **vars(layout)))
+    _deliver(Invocation(file, reading, task.saved.run.choice, task), table, delivery)
 
 
 def repeat(
@@ -95,13 +118,7 @@ def repeat(
     """
     run, recorded = record.load(path)
     run = replace(run, file=file or run.file, choice=run.choice.settled())
-    try:
-        table = run.reading.load(run.file)
-    except FileNotFoundError:
-        raise ValueError(f"there is no file {run.file!r}: say where the data are with --file") from None
-    if record.fingerprint(table) != recorded.get("data_sha256"):
-        raise ValueError(f"the numbers in {run.file} are not those of the recorded run")
-    findings = _deliver(run, table, delivery)
+    findings = _deliver(run, _read_again(run, recorded), delivery, recorded.get("files", ()))
     if changed := record.differences(recorded, findings.results):
         made_by = recorded.get("pyclustrd")
         print(f"Not as recorded by pyclustrd {made_by}: {', '.join(changed)}", file=sys.stderr)
@@ -111,26 +128,68 @@ def repeat(
     print("The results are as recorded.", file=sys.stderr)
 
 
-def _deliver(run: Invocation, table: "Table", delivery: Delivery) -> "Findings":
-    out, always = delivery.out, [record.NAME, "summary.txt"]
-    with output.folder(out, delivery.overwrite, always) if out else nullcontext() as draft:
+def _read_again(run: Invocation, recorded: dict[str, Any]) -> "Table":
+    try:
+        table = run.read()
+    except FileNotFoundError:
+        if Path(run.file).exists():
+            raise
+        raise ValueError(f"there is no file {run.file!r}: say where the data are with --file") from None
+    except ValueError as error:
+        if isinstance(run.task, PredictTask):  # the fault may be in the fit's folder
+            raise
+        fault = str(error)
+    else:
+        if record.fingerprint(table) == recorded.get("data_sha256"):
+            return table
+        fault = f"the numbers in {run.file} are not those of the recorded run"
+    raise ValueError(
+        "the data now read differently, because the file has changed or because a misreading by "
+        f"pyclustrd {recorded.get('pyclustrd')} has since been mended: {fault}"
+    )
+
+
+def _start(run: Invocation, delivery: Delivery) -> None:
+    _deliver(run, run.read(), delivery)
+
+
+def _deliver(run: Invocation, table: "Table", delivery: Delivery, files: Sequence[str] = ()) -> "Findings":
+    """Without --out, the record lists `files`."""
+    with _draft(run, delivery) as draft:
         findings = _compute(run, table, delivery.jobs)
-        json, summary = record.dumps(run, table, findings.results), _summary(run, table, findings)
-        if out and draft:
+        summary = _summary(run, table, findings)
+        if draft:
+            (draft / _SUMMARY).write_text(summary, "utf-8")
+            _write(run, table, findings, draft, delivery.plots)
+            files = sorted([record.NAME, *(path.name for path in draft.iterdir())])
+        json = record.dumps(run, table, findings.results, list(files)) if draft or delivery.json else ""
+        if draft:
             (draft / record.NAME).write_text(json, "utf-8")
-            (draft / "summary.txt").write_text(summary, "utf-8")
-            findings.write_tables(draft)
-            if delivery.plots:
-                findings.write_plots(draft)
-            written = sorted(path.name for path in draft.iterdir())
-            if any((out / name).resolve() == Path(run.file).resolve() for name in written):
-                raise ValueError(
-                    f"the results would replace {run.file}, which is the input: give another folder"
-                )
     print(json if delivery.json else summary, end="", flush=True)
-    if out:
-        print(f"Wrote {', '.join(written)} to {out}", file=sys.stderr)
+    if draft:
+        print(f"Wrote {', '.join(files)} to {delivery.out}", file=sys.stderr)
     return findings
+
+
+def _draft(run: Invocation, delivery: Delivery) -> AbstractContextManager[Path | None]:
+    if (out := delivery.out) is None:
+        return nullcontext()
+    if isinstance(run.task, PredictTask) and out.exists() and out.samefile(run.task.folder):
+        raise ValueError(f"the results would replace the fit in {out}: give another folder")
+    always = [record.NAME, _SUMMARY]
+    return output.folder(out, delivery.overwrite, always, record.files_in(out), keep=Path(run.file))
+
+
+def _write(run: Invocation, table: "Table", findings: "Findings", draft: Path, plots: bool) -> None:
+    from pyclustrd.cli import report
+    from pyclustrd.cli.findings import model_of
+
+    findings.write_tables(draft)
+    if findings.fit is not None:
+        model_of(findings.fit, table).save(draft / record.MODEL)
+    if plots:
+        findings.write_plots(draft)
+    report.write(run, table, findings, draft)
 
 
 def _compute(run: Invocation, table: "Table", n_jobs: int | None) -> "Findings":
@@ -146,5 +205,7 @@ def _compute(run: Invocation, table: "Table", n_jobs: int | None) -> "Findings":
 def _summary(run: Invocation, table: "Table", findings: "Findings") -> str:
     notes = [textwrap.fill(note, 100, subsequent_indent="  ") for note in table.notes]
     seed = f"Seed: {run.choice.seed}{', as in R' * run.choice.like_r}\n" * run.choice.is_random
+    if isinstance(run.task, PredictTask):
+        seed = f"Model: {run.task.folder}\n"
     text = "\n".join([f"Data: {run.file}, {len(table.data):,} rows", *notes, seed, findings.summary, ""])
     return text.replace("\x1b", "\\x1b")  # a name is no command to the terminal

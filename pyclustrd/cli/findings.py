@@ -4,14 +4,21 @@ from __future__ import annotations
 
 import textwrap
 import warnings
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from pyclustrd.cli.output import write_csv
+from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.declaration import Method
+from pyclustrd.fitting.description import MAX_CATEGORIES, Description
+from pyclustrd.fitting.gaps import Gaps
+from pyclustrd.fitting.model import Model
+from pyclustrd.fitting.reach import Reach
 from pyclustrd.fitting.solution import Solution, solution_of
 from pyclustrd.tables import Table
 
@@ -19,7 +26,7 @@ if TYPE_CHECKING:
     from pyclustrd.selection import TuneClusResult
     from pyclustrd.stability import GlobalBootResult, LocalBootResult
 
-_MOST_MEMBERS = 200
+_MOST_MEMBERS, _MOST_MARKS = 200, 5
 
 
 @dataclass(frozen=True)
@@ -27,14 +34,18 @@ class Findings:
     summary: str
     results: dict[str, Any]
     tables: dict[str, pd.DataFrame]  # by file name
-    plots: dict[str, Any]  # what to draw, by the function of `plots` that draws it
+    plots: dict[str, Any] = field(default_factory=dict)  # what to draw, by the function of `plots` for it
     fit: Solution | None = None
+    description: Description | None = None
+    studies: dict[str, Summary] = field(default_factory=dict)  # "tuning", "stability" or "shares"
 
     def write_tables(self, folder: Path) -> None:
         for name, table in self.tables.items():
             write_csv(table, folder / f"{name}.csv")
 
     def write_plots(self, folder: Path) -> None:
+        if not self.plots:
+            return
         from matplotlib import pyplot
 
         from pyclustrd import plots
@@ -48,22 +59,26 @@ class Findings:
             pyplot.close(figure)
 
 
-def of_fit(fit: Any, method: Method, table: Table) -> Findings:
+def model_of(fit: Solution, table: Table) -> Model:
+    """The fit with what its next wave needs: the file's rule for gaps, and how far out its rows lie."""
+    names = table.data.columns
+    gaps = Gaps([table.codes[name] for name in names], [table.fills.get(name) for name in names])
+    reach = Reach.of(fit.profiles[fit.sizes > 0], fit.encoder, fit.encoder.read(table.data))
+    return replace(fit, gaps=gaps if table.fills or any(gaps.codes) else None, reach=reach)
+
+
+def of_fit(fit: Any, method: Method, table: Table, summary: Summary | None = None) -> Findings:
+    """`summary` takes the place of the fit's own."""
     solution = solution_of(fit)
     labels = solution.labels + solution.first_label
     axes, variables = solution.axis_names, solution.column_names.rename("variable")
-    rows = pd.DataFrame(solution.scores, table.data.index, axes)
-    rows.insert(0, "cluster", pd.Series(labels, dtype="Int64").set_axis(rows.index))
-    rows = rows.set_axis(table.kept.nonzero()[0]).reindex(range(len(table.kept))).set_axis(table.others.index)
-    # A label of the user's own may be called "cluster" too.
-    for position, (name, column) in enumerate(table.others.items()):
-        rows.insert(position, f"{name} (input)" if name in rows else name, column.to_numpy())
-    key = str(table.data.index.name or "row")
+    description = solution.describe(_passive(table))
     tables = {
-        "clusters": rows.rename_axis(f"{key} (input)" if key in rows else key),
+        "clusters": by_row(table, {"cluster": labels, **dict(zip(axes, solution.scores.T, strict=True))}),
         "loadings": pd.DataFrame(solution.loadings, variables, axes),
         "centroids": pd.DataFrame(solution.centroids, solution.cluster_names, axes),
-        "means": table.data.groupby(labels).mean().rename_axis("cluster"),
+        "means": cluster_means(table, labels),
+        "description": description.table.set_index("cluster"),
         **{name: solution.details[name] for name in method.tables},
     }
     results = {
@@ -74,55 +89,106 @@ def of_fit(fit: Any, method: Method, table: Table) -> Findings:
         "sizes": solution.sizes.tolist(),
         "labels": labels.tolist(),
     }
-    return Findings(
-        f"{fit.summary()}{_members(solution)}",
-        results,
-        tables,
-        dict.fromkeys(method.all_plots, solution),
-        solution,
-    )
+    summary = fit.summary() if summary is None else replace(summary, lines=summary.lines + solution.verdicts)
+    text = f"{summary}\n\n{description.summary(_MOST_MARKS)}{_members(solution)}"
+    return Findings(text, results, tables, dict.fromkeys(method.all_plots, solution), solution, description)
+
+
+def _passive(table: Table) -> pd.DataFrame:
+    """Of the fitted rows. A column such as the town may have too many values to be described."""
+    passive = table.passive[table.kept]
+    many = [
+        name
+        for name, cells in passive.select_dtypes("category").items()
+        if len(cells.cat.categories) >= MAX_CATEGORIES
+    ]
+    return passive.drop(columns=many)
+
+
+def by_row(table: Table, results: dict[str, Any]) -> pd.DataFrame:
+    """Each row of the file with its other columns and these results, which a dropped row lacks."""
+    rows = pd.DataFrame(results, table.kept.nonzero()[0])
+    if not table.kept.all():
+        rows = rows.astype(dict.fromkeys(rows.select_dtypes(exclude=float), "Int64"))
+        rows = rows.reindex(range(len(table.kept)))
+    others = table.others.rename(columns=_apart(table.others.columns, rows.columns))
+    rows = pd.concat([others.reset_index(drop=True), rows], axis=1)
+    key = str(others.index.name or "row")
+    return rows.set_axis(others.index.rename(_apart([key], rows.columns).get(key, key)))
+
+
+def cluster_means(table: Table, labels: Any) -> pd.DataFrame:
+    """In the file's units. A category has its share."""
+    means = []
+    for name, cells in table.data.items():
+        if cells.dtype == "category":
+            counts = cells.groupby([labels, cells.array], observed=False).size().unstack()
+            means.append(counts.div(counts.sum(axis=1), axis=0).rename(columns=str).add_prefix(f"{name} = "))
+        else:
+            means.append(cells.groupby(labels).mean().to_frame())
+    joined = pd.concat(means, axis=1).rename_axis(index="cluster", columns=None)
+    return joined.rename(columns=_apart(joined.columns, ["cluster"]))
+
+
+def _apart(theirs: Collection[str], ours: Collection[str]) -> dict[str, str]:
+    """New names for the user's columns that are called as one of ours is, such as "cluster"."""
+    renamed = {}
+    for name in set(theirs) & set(ours):
+        renamed[name] = name
+        while renamed[name] in theirs or renamed[name] in ours:
+            renamed[name] += " (input)"
+    return renamed
+
+
+def members(solution: Solution) -> list[str]:
+    """The names of each cluster's rows, if there are few enough to read."""
+    if len(solution.labels) > _MOST_MEMBERS:
+        return []
+    names = np.array(solution.row_names.map(str))
+    return [", ".join(names[solution.labels == label]) for label in range(len(solution.sizes))]
 
 
 def _members(solution: Solution) -> str:
-    if len(solution.labels) > _MOST_MEMBERS:
-        return ""
-    lines = ["\n\nMembers:"]
-    for label, name in enumerate(solution.cluster_names):
-        members = ", ".join(map(str, solution.row_names[solution.labels == label]))
-        lines.append(textwrap.fill(members, 100, initial_indent=f"{name:<4}", subsequent_indent="    "))
-    return "\n".join(lines)
+    lines = [
+        textwrap.fill(names, 100, initial_indent=f"{cluster:<4}", subsequent_indent="    ")
+        for cluster, names in zip(solution.cluster_names, members(solution), strict=False)
+    ]
+    return "\n".join(["\n\nMembers:", *lines]) if lines else ""
 
 
 def of_tuning(result: TuneClusResult, method: Method, table: Table) -> Findings:
-    best = of_fit(result.clusobjbest, method, table)
     scores = [
         {"clusters": clusters, "dimensions": dimensions, "score": score}
         for clusters, row in result.grid.to_dict("index").items()
         for dimensions, score in row.items()
         if pd.notna(score)
     ]
-    return Findings(
-        str(result.summary()),
-        {"grid": scores, **best.results},
-        {"tuning": pd.DataFrame(scores).set_index("clusters"), **best.tables},
-        {"tuning": result, **best.plots},
-        best.fit,
+    best = of_fit(result.clusobjbest, method, table, summary := result.summary())
+    return replace(
+        best,
+        results={"grid": scores, **best.results},
+        tables={"tuning": pd.DataFrame(scores).set_index("clusters"), **best.tables},
+        plots={"tuning": result, **best.plots},
+        studies={"tuning": summary},
     )
 
 
 def of_global_stability(result: GlobalBootResult) -> Findings:
-    tables = {"adjusted_rand": result.rand, "concordance": result.moc}
-    return Findings(str(result.summary()), _by_column(tables), tables, {"stability": result})
+    tables, summary = {"adjusted_rand": result.rand, "concordance": result.moc}, result.summary()
+    return Findings(
+        str(summary), _by_column(tables), tables, {"stability": result}, studies={"stability": summary}
+    )
 
 
 def of_local_stability(result: LocalBootResult, method: Method, table: Table) -> Findings:
-    fit, tables = of_fit(result.reference, method, table), {"jaccard": result.Jaccard}
-    return Findings(
-        str(result.summary()),
-        _by_column(tables) | fit.results,
-        tables | fit.tables,
-        {"stability": result, **fit.plots},
-        fit.fit,
+    fit = of_fit(result.reference, method, table, summary := result.summary())
+    tables = {"jaccard": result.Jaccard}
+    return replace(
+        fit,
+        results=_by_column(tables) | fit.results,
+        tables=tables | fit.tables,
+        plots={"stability": result, **fit.plots},
+        studies={"stability": summary},
     )
 
 

@@ -27,35 +27,9 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace results that are
 
 
 @dataclass(frozen=True)
-class Reading:
-    """How to read FILE: the arguments of `tables.read_table`."""
+class Layout:
+    """Where the table is in FILE, and how it is written."""
 
-    columns: Annotated[
-        list[str] | None, Option(metavar="A,B,D:G", help="Cluster just these columns. [default: all numeric]")
-    ] = None
-    exclude: Annotated[list[str] | None, Option(metavar="A,B", help="Leave these columns out.")] = None
-    include: Annotated[
-        list[str] | None, Option(metavar="A,B", help="Cluster these too, though they look like ids.")
-    ] = None
-    categorical: Annotated[
-        list[str] | None, Option(metavar="A,B", help="Read these columns as categories.")
-    ] = None
-    missing: Annotated[
-        str | None,
-        Option(
-            metavar="NAME",
-            help="drop the rows that have gaps, or impute the median or the commonest category. "
-            "[default: a gap is an error]",
-        ),
-    ] = None
-    missing_codes: Annotated[
-        list[str] | None,
-        Option(
-            metavar="CODES",
-            help="Values that mean no answer: 99,-1 in all columns, age=-1 in one, or none if a 99 is real.",
-        ),
-    ] = None
-    row_names: Annotated[str | None, Option(metavar="COLUMN", help="The column that names the rows.")] = None
     header_row: Annotated[
         int | None, Option(metavar="N", min=0, help="The row of the column names, or 0 for none.")
     ] = None
@@ -70,15 +44,62 @@ class Reading:
     ] = None
     encoding: Annotated[str, Option(metavar="NAME", help="The encoding of a text file.")] = "utf-8"
 
+
+@dataclass(frozen=True)
+class Cells:
+    """What stands for a gap and what becomes of it, and which cell names a row."""
+
+    missing: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="drop the rows that have gaps, or impute the median or the commonest category. "
+            "[default: a gap is an error; for predict, as in the fit]",
+        ),
+    ] = None
+    missing_codes: Annotated[
+        list[str] | None,
+        Option(
+            metavar="CODES",
+            help="Values that mean no answer: 99,-1 in all columns, age=-1 in one, or none if a 99 is real.",
+        ),
+    ] = None
+    row_names: Annotated[str | None, Option(metavar="COLUMN", help="The column that names the rows.")] = None
+
+
+@dataclass(frozen=True)
+class Variables:
+    """Which columns are clustered, and as what."""
+
+    columns: Annotated[
+        list[str] | None, Option(metavar="A,B,D:G", help="Cluster just these columns. [default: all numeric]")
+    ] = None
+    exclude: Annotated[list[str] | None, Option(metavar="A,B", help="Leave these columns out.")] = None
+    include: Annotated[
+        list[str] | None, Option(metavar="A,B", help="Cluster these too, though they look like ids.")
+    ] = None
+    categorical: Annotated[
+        list[str] | None, Option(metavar="A,B", help="Read these columns as categories.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class Reading(Layout, Cells, Variables):
+    """How to read FILE: the arguments of `tables.read_table`."""
+
+    @property
+    def rule_for_gaps(self) -> str | None:
+        from pyclustrd.core.inputs import check_choice
+
+        return None if self.missing is None else check_choice("--missing", self.missing, ["drop", "impute"])
+
     def load(self, file: str, **more: Any) -> "Table":
         """Read a file or, if there is none of that name, a bundled data set. `more` go to `read_table`."""
-        from pyclustrd.core.inputs import check_choice
         from pyclustrd.datasets import BUNDLED
         from pyclustrd.tables import read_table
 
-        if self.missing is not None:
-            check_choice("--missing", self.missing, ["drop", "impute"])
-        given = {name: value for name, value in asdict(self).items() if value is not None} | more
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        given |= {"missing": self.rule_for_gaps} | more
         if is_bundled(file):
             from tempfile import TemporaryDirectory
 
@@ -94,6 +115,11 @@ class Reading:
                 f"there is no file {file!r}, and the bundled data sets are {', '.join(BUNDLED)}"
             )
         return read_table(file, **given)
+
+
+def flag_of(name: str, value: Any = None) -> str:
+    """The option that sets the field `name`."""
+    return "--" + "no-" * (value is False) + name.replace("_", "-")
 
 
 def is_bundled(file: str) -> bool:

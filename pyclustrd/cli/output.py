@@ -1,7 +1,7 @@
 """Writing results: all of them or none, never over others unasked, and with text kept as text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,29 +14,48 @@ _FORMULA = re.compile(r"(?![-+]\d*[.,]?\d+(e[-+]?\d+)?\Z)[-=+@\t\r]")  # a signe
 
 
 @contextmanager
-def folder(out: Path, overwrite: bool, names: Iterable[str]) -> Iterator[Path]:
+def folder(
+    out: Path,
+    overwrite: bool,
+    names: Iterable[str],
+    earlier: Collection[str] | None = None,
+    keep: Path | None = None,
+) -> Iterator[Path]:
     """Yield a draft folder whose files move to `out` if the block ends without an error.
 
-    `names` are the files to come, so that a clash is refused before the work and not after it.
+    `names` are the files to come, so that a clash is refused before the work and not after it. `earlier`
+    are the files of the run that is in `out`: `overwrite` then removes those, and spares all others. `keep`
+    is the input, which is always spared.
     """
     if out.exists() and not out.is_dir():
         raise ValueError(f"{out} is a file, but --out takes a folder")
-    _refuse_clashes(out, overwrite, names)
+
+    def is_input(path: Path) -> bool:
+        return keep is not None and keep.exists() and path.exists() and path.samefile(keep)
+
+    def refuse_clashes(names: Iterable[str]) -> None:
+        for path in filter(Path.exists, map(out.joinpath, names)):
+            if is_input(path):
+                raise ValueError(f"the results would replace {keep}, which is the input: give another folder")
+            if not overwrite:
+                raise ValueError(f"{path} exists: give --overwrite, or another folder")
+            if path.is_dir() or (earlier is not None and path.name not in earlier):
+                raise ValueError(f"{path} is no file of the run in {out}: move it, or give another folder")
+
+    refuse_clashes(names)
     # The nearest folder that exists is on the same disk as `out`, where a move cannot stop halfway.
     nearest = next(parent for parent in (out, *out.absolute().parents) if parent.exists())
     with TemporaryDirectory(prefix=".pyclustrd-", dir=nearest) as name:
         yield Path(name)
         drafts = sorted(Path(name).iterdir())
-        _refuse_clashes(out, overwrite, [draft.name for draft in drafts])
+        written = [draft.name for draft in drafts]
+        refuse_clashes(written)
         out.mkdir(parents=True, exist_ok=True)
         for draft in drafts:
             draft.replace(out / draft.name)
-
-
-def _refuse_clashes(out: Path, overwrite: bool, names: Iterable[str]) -> None:
-    for name in names:
-        if not overwrite and (out / name).exists():
-            raise ValueError(f"{out / name} exists: give --overwrite, or another folder")
+    for stale in map(out.joinpath, set(earlier or ()) - set(written)):
+        if stale.is_file() and not is_input(stale):
+            stale.unlink()
 
 
 def write_csv(frame: "pd.DataFrame", path: Path) -> None:

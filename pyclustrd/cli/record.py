@@ -3,21 +3,32 @@
 import hashlib
 import json
 import math
+import shlex
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pyclustrd import __version__
 from pyclustrd.cli.choice import Choice
-from pyclustrd.cli.options import Reading, is_bundled
-from pyclustrd.cli.tasks import TASKS, Task
+from pyclustrd.cli.options import Reading, flag_of, is_bundled
+from pyclustrd.cli.tasks import TASKS, PredictTask, Task
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from pyclustrd.fitting.solution import Solution
     from pyclustrd.tables import Table
 
 FORMAT = 1
-NAME = "record.json"
+NAME, MODEL = "record.json", "model.json"
+# What a run could write before records listed their files.
+_UNLISTED = [
+    "summary.txt",
+    *map("{}.csv".format, ["clusters", "loadings", "centroids", "means", "merges", "tuning"]),
+    *map("{}.csv".format, ["adjusted_rand", "concordance", "jaccard"]),
+    *map("{}.png".format, ["rows", "biplot", "loadings", "profiles", "scree", "dendrogram"]),
+    *map("{}.png".format, ["tuning", "stability"]),
+]
 _TOLERANCE = 1e-8  # another machine's BLAS rounds differently
 
 
@@ -28,9 +39,36 @@ class Invocation:
     choice: Choice
     task: Task
 
+    def read(self) -> "Table":
+        if isinstance(self.task, PredictTask):
+            return self.task.saved.read(self.file, self.reading)
+        return self.reading.load(self.file)
 
-def dumps(run: Invocation, table: "Table", results: dict[str, Any]) -> str:
+    def command_line(self) -> str:
+        """What to type for this run, with the options that are not at their defaults."""
+        options = _changed(self.reading, Reading())
+        if isinstance(self.task, PredictTask):
+            words = [self.task.folder, self.file]
+        else:
+            choice = _changed(self.choice, Choice(method=""))
+            choice |= choice.pop("options", {})
+            words, options = [self.file], _changed(self.task, type(self.task)()) | choice | options
+        for name, value in options.items():
+            for one in value if isinstance(value, list) else [value]:
+                text = str(one).removesuffix(".0") if isinstance(one, float) else str(one)
+                words += [flag_of(name, one), text][: 1 if isinstance(one, bool) else 2]
+        return shlex.join(["pyclustrd", self.task.command, *words])
+
+
+def _changed(options: Any, defaults: Any) -> dict[str, Any]:
+    return {name: value for name, value in asdict(options).items() if value != getattr(defaults, name)}
+
+
+def dumps(run: Invocation, table: "Table", results: dict[str, Any], files: list[str]) -> str:
     """One key a line, so that a long list of labels does not bury the rest."""
+    task, numeric = asdict(run.task), table.data.select_dtypes("number")
+    if isinstance(run.task, PredictTask):
+        task["folder"] = str(Path(run.task.folder).resolve())
     record = {
         "format": FORMAT,
         "pyclustrd": __version__,
@@ -38,11 +76,16 @@ def dumps(run: Invocation, table: "Table", results: dict[str, Any]) -> str:
         "file": run.file if is_bundled(run.file) else str(Path(run.file).resolve()),
         "reading": asdict(run.reading),
         "model": run.choice.recorded(),
-        "task": asdict(run.task),
+        "task": task,
+        "files": files,
         "rows": len(table.data),
         "dropped_rows": ((~table.kept).nonzero()[0] + 1).tolist(),
         "imputed_cells": table.n_filled,
         "variables": table.data.columns.tolist(),
+        "levels": {name: cells.cat.categories.tolist() for name, cells in _categorical(table).items()},
+        "ranges": {name: [cells.min(), cells.max()] for name, cells in numeric.items()},
+        "codes": table.missing_codes,
+        "row_names": table.data.index.name,
         "notes": table.notes,
         "data_sha256": fingerprint(table),
         **_strict(results),
@@ -65,10 +108,29 @@ def load(path: Path) -> tuple[Invocation, dict[str, Any]]:
     raise ValueError(f"{path} has format {record['format']!r}, and this version reads format {FORMAT}")
 
 
+def files_in(folder: Path) -> list[str] | None:
+    """The files of the run that is recorded in `folder`, or None if none is."""
+    try:
+        files = load(folder / NAME)[1].get("files", _UNLISTED)
+        # A record may come from someone else, and has no say outside its folder.
+        return [NAME, *(name for name in files if Path(name).name == name)]
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def _categorical(table: "Table") -> "pd.DataFrame":
+    return table.data.select_dtypes("category")
+
+
 def fingerprint(table: "Table") -> str:
     """A hash of the numbers, not of the file, so that it survives saving the table in another form."""
-    values = (table.data.to_numpy() + 0.0).astype("<f8", copy=False)  # adding zero makes -0.0 and 0.0 alike
-    return hashlib.sha256(str(values.shape).encode() + values.tobytes()).hexdigest()
+    numbers = table.data.select_dtypes("number").to_numpy(dtype=float)
+    values = (numbers + 0.0).astype("<f8", copy=False)  # adding zero makes -0.0 and 0.0 alike
+    digest = hashlib.sha256(str(values.shape).encode() + values.tobytes())
+    for _, cells in _categorical(table).items():
+        digest.update(json.dumps(cells.cat.categories.tolist()).encode())
+        digest.update(cells.cat.codes.to_numpy(dtype="<i4").tobytes())
+    return digest.hexdigest()
 
 
 def differences(record: dict[str, Any], results: dict[str, Any]) -> list[str]:

@@ -1,7 +1,9 @@
-"""What `fit`, `tune` and `stability` compute. Each task's fields are its options, and go into the record."""
+"""What each command computes. A task's fields are its options, and go into the record."""
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeAlias
 
 from typer import Option
@@ -11,6 +13,7 @@ from pyclustrd.fitting.declaration import imported
 
 if TYPE_CHECKING:
     from pyclustrd.cli.findings import Findings
+    from pyclustrd.cli.wave import SavedFit
     from pyclustrd.tables import Table
 
 _MOST_IN_RANGE = 1000
@@ -115,11 +118,27 @@ class StabilityTask:
         )
 
 
-Task: TypeAlias = FitTask | TuneTask | StabilityTask
+@dataclass(frozen=True)
+class PredictTask:
+    command: ClassVar[str] = "predict"
+    folder: str
+
+    @cached_property
+    def saved(self) -> "SavedFit":
+        from pyclustrd.cli.wave import SavedFit
+
+        return SavedFit.at(Path(self.folder))
+
+    def run(self, table: "Table", choice: Choice, n_jobs: int | None) -> "Findings":
+        return self.saved.score(table)
+
+
+Task: TypeAlias = FitTask | TuneTask | StabilityTask | PredictTask
 TASKS: dict[str, type[Task]] = {
     FitTask.command: FitTask,
     TuneTask.command: TuneTask,
     StabilityTask.command: StabilityTask,
+    PredictTask.command: PredictTask,
 }
 
 

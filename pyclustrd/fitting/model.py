@@ -16,6 +16,8 @@ from pyclustrd.core.names import cluster_numbers, counted, numbered
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitting import storage
 from pyclustrd.fitting.encoder import Encoder
+from pyclustrd.fitting.gaps import Gaps
+from pyclustrd.fitting.reach import Reach
 from pyclustrd.fitting.storage import Stored
 from pyclustrd.rbase.clusters import nearest
 
@@ -69,6 +71,9 @@ class Model(Stored, Summarised, kind="model"):
     first_label: int = 0  # the number that users see for cluster 0
     disjoint: bool = False  # each variable loads on one axis
     rule: Rule = Rule()
+    # The command line adds these two, which it knows from the file.
+    gaps: Gaps | None = None
+    reach: Reach | None = None
 
     @property
     def columns(self) -> pd.Index | None:
@@ -92,14 +97,14 @@ class Model(Stored, Summarised, kind="model"):
 
         Named columns are matched by name, in any order, and further ones are ignored.
         """
-        data = self.encoder.read(rows)
+        data = self._read(rows)
         return data.labelled(
             self.rule.labels(self._project(data), self) + self.first_label, data.rows, "cluster", copy=False
         )
 
     def transform(self, rows: Any) -> Labelled:
         """The scores of the rows, which are read as for `predict`."""
-        data = self.encoder.read(rows)
+        data = self._read(rows)
         scores = self.rule.scores(self._project(data), self)
         return data.labelled(scores, data.rows, self.axis_names, copy=False)
 
@@ -109,6 +114,11 @@ class Model(Stored, Summarised, kind="model"):
 
     def summary(self) -> Summary:
         return self._summary({})
+
+    def _read(self, rows: Any) -> Data:
+        if self.gaps is not None and not isinstance(rows, Data):
+            rows = self.gaps.treated(self.encoder._matched(rows))
+        return self.encoder.read(rows)
 
     def _project(self, data: Data) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):

@@ -15,12 +15,18 @@ from pyclustrd.core.arrays import Floats, Ints, Labelled
 from pyclustrd.core.names import counted
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitting.encoder import Encoded
+from pyclustrd.fitting.margins import Margins, column_variances
 from pyclustrd.fitting.model import Model
 from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.solvers.validity import within_squares
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from pyclustrd.fitting.description import Description
+
+# A cluster is small with this many rows, or with up to four times as many that are under 1% of all.
+_HANDFUL = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -30,6 +36,7 @@ class Solution(Model):
     labels: Ints  # n, from 0
     scores: Floats  # n x d
     profiles: Floats  # k x coded columns: the clusters' means
+    variances: Floats  # of the coded columns, with the divisor n
     rows: pd.Index | None = None
     notes: tuple[str, ...] = ()  # the method's own lines in the summary
     # The method's own results. An estimator shows each as an attribute, with a trailing underscore.
@@ -42,6 +49,7 @@ class Solution(Model):
         """The solution with these labels and loadings. `more` are the fields that do not follow from them."""
         sizes = np.bincount(labels)
         scores = encoded.matrix @ loadings if scores is None else scores
+        profiles = encoded.cluster_means(labels, sizes)
         return cls(
             encoder=encoded.encoder,
             rows=encoded.data.rows,
@@ -50,13 +58,54 @@ class Solution(Model):
             loadings=loadings,
             scores=scores,
             centroids=cluster_means(scores, labels, len(sizes)),
-            profiles=encoded.cluster_means(labels, sizes),
+            profiles=profiles,
+            variances=column_variances(encoded.matrix, sizes @ profiles / len(labels)),
             **more,
         )
 
     @property
     def row_names(self) -> pd.Index:
         return pd.RangeIndex(len(self.labels)) + self.first_label if self.rows is None else self.rows
+
+    @property
+    def explained(self) -> float:
+        """The share of the data's variance that lies between the clusters, on the scale that was fitted."""
+        weights, total = self.sizes / len(self.labels), self.variances.sum()
+        between = weights @ ((self.profiles - weights @ self.profiles) ** 2).sum(axis=1)
+        return float(min(between / total, 1)) if total else 0.0
+
+    @property
+    def cautions(self) -> list[str]:
+        """Reasons to doubt the fit."""
+        is_small = (self.sizes <= _HANDFUL) | (self.sizes <= 4 * _HANDFUL) & (
+            100 * self.sizes < len(self.labels)
+        )
+        lines = []
+        if small := is_small.nonzero()[0].tolist():
+            which = [f"cluster {at + self.first_label} has {self.sizes[at]}" for at in small[:10]]
+            more = f", and {len(small) - 10:,} more are as small" * (len(small) > 10)
+            lines.append(
+                f"only a handful of rows, which may be outliers and no group: {', '.join(which)}{more}"
+            )
+        if self.details.get("n_best") == 1:
+            lines.append("the search reached its best value only once, so more starts may find a better fit")
+        return lines
+
+    @property
+    def verdicts(self) -> list[str]:
+        """The lines of a summary that say how good the fit is."""
+        return [f"the clusters explain {self.explained:.1%} of the data's variance", *self.cautions]
+
+    def describe(self, passive: Any = None) -> Description:
+        """The variables and categories that set each cluster apart, ranked by their test values.
+
+        `passive` is a table of further variables of the fitted rows, which are described too.
+        """
+        from pyclustrd.fitting.description import aligned, describe  # here, since it loads scipy.special
+
+        margins = Margins.of(self.encoder, self.profiles, self.variances)
+        sizes = pd.Series(self.sizes, self.cluster_names)
+        return describe(margins, self.labels, sizes, aligned(passive, self.rows, len(self.labels)))
 
     def summary(self, *lines: str) -> Summary:
         """The summary that all fits share, with further `lines` of the caller's."""
@@ -65,7 +114,8 @@ class Solution(Model):
         between = (
             f"between SS / total SS of the scores = {max(1 - within.sum() / total, 0) if total else 0:.2%}"
         )
-        return self._summary({"within SS": within}, between, *self.notes, *lines)
+        explained, *cautions = self.verdicts
+        return self._summary({"within SS": within}, explained, between, *self.notes, *cautions, *lines)
 
 
 class Fitted:
@@ -79,6 +129,10 @@ class Fitted:
 
     def summary(self) -> Summary:
         return solution_of(self).summary()
+
+    def describe(self, passive: Any = None) -> Description:
+        """What sets each cluster apart. `passive` is a table of variables that were not fitted."""
+        return solution_of(self).describe(passive)
 
     def plot(self, ax: Axes | None = None, **options: Any) -> Axes:
         """The map of rows and centroids, or for `cluspca` the biplot."""

@@ -5,6 +5,7 @@ sheet, `roles` tells its variables from its labels, and `table` reads them as nu
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -40,6 +41,7 @@ def read_table(
     missing_codes: Sequence[str | float] = (),
     missing: str | None = None,
     variables: Mapping[str, Sequence[str] | None] | None = None,
+    ranges: Mapping[str, Sequence[float]] | None = None,
     header_row: int | None = None,
     data_row: int | None = None,
     footer_rows: int | None = None,
@@ -50,12 +52,14 @@ def read_table(
 ) -> Table:
     """Read a table, or raise a ValueError that names what is wrong or ambiguous.
 
-    The arguments are the command line's options of the same names, and these three:
+    The arguments are the command line's options of the same names, and these:
 
     - `all_categorical` reads every column but ids and free text as categories.
     - `missing` can also be "keep", which leaves gaps in the data as NaN.
     - `variables` reads a later file for a fitted model. It maps each variable's name to its levels, or to
       None for numbers, and takes the place of the arguments that choose columns.
+    - `ranges` gives the least and the greatest value that the model was fitted to, by variable. A code such
+      as 99 is then noticed even in a single row.
     """
     path = Path(path)
     mark = _spelt("--decimal", decimal, _MARKS)
@@ -86,12 +90,15 @@ def read_table(
             for name, (_, cells) in zip(content.names, content.cells.items(), strict=True)
         ]
         codes = [missing_codes] if isinstance(missing_codes, str) else list(map(str, missing_codes))
-        assign_codes(every, codes, may_be_absent=bool(variables))
+        codes = assign_codes(every, codes, may_be_absent=bool(variables))
         if variables:
             roles = known_roles(every, variables, row_names)
         else:
             roles = guess_roles(every, columns, include, exclude, row_names, categorical, all_categorical)
-        table = build_table(every, roles, variables or {}, mark is not None, bool(missing), content.notes)
+        table = build_table(
+            every, roles, variables or {}, ranges or {}, mark is not None, bool(missing), content.notes
+        )
+        table = replace(table, missing_codes=codes)
         if missing == "drop":
             return table.complete_rows()
         return table.filled(gaps.typical_values(table.data)) if missing == "impute" else table

@@ -57,6 +57,11 @@ class Codes:
     are_all: bool = False  # any other number is real, however much it looks like a code
     keep_words: bool = False  # and so is any other word, such as NA for North America
 
+    @property
+    def values(self) -> list[float | str]:
+        """Those that are numbers, as numbers."""
+        return [word if (value := numbers.parse(word, ".")) is None else value for word in sorted(self.words)]
+
 
 @dataclass(eq=False)
 class Column:
@@ -122,13 +127,12 @@ class Column:
     @cached_property
     def coded(self) -> npt.NDArray[np.bool_]:
         """Where a cell is one of the missing codes."""
-        values = {word: numbers.parse(word, ".") for word in self.codes.words}
         found = np.zeros(len(self.cells), dtype=bool)
-        for word, value in values.items():
-            if value is not None:
-                found |= self.values == value
+        for code in self.codes.values:
+            if not isinstance(code, str):
+                found |= self.values == code
             elif self.cells.dtype.kind == "O":
-                found |= [cell.casefold() == word.casefold() for cell in self.text]
+                found |= [cell.casefold() == code.casefold() for cell in self.text]
         return found
 
     @cached_property

@@ -1,7 +1,7 @@
 """Gaps in the variables, and the codes that stand for them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -21,26 +21,32 @@ _LOW_CODES = [-9, -8, -7]  # these are far only from a scale that has no negativ
 _MOST_LISTED = 20
 
 
-def likely_codes(column: Column) -> list[int]:
-    """Values such as 99 in a column that otherwise holds a short scale of whole numbers."""
+def likely_codes(column: Column, seen: Sequence[float] = ()) -> list[int]:
+    """Values such as 99 in a column that otherwise holds a short scale of whole numbers.
+
+    `seen` are values that the column had in an earlier file, which show its scale when this one cannot.
+    """
     if column.codes.are_all:
         return []
     values = column.real_values
     if (values[:20] > np.floor(values[:20])).any() or not ((values <= -7) | (values >= 55)).any():
         return []
-    distinct: Floats = np.sort(pd.unique(values[~np.isnan(values)]))
+    distinct: Floats = np.union1d(pd.unique(values[~np.isnan(values)]), seen)
     is_code = np.isin(distinct, _FAR_CODES)
     rest = distinct[~is_code & ~np.isin(distinct, _LOW_CODES)]
     if len(rest) > 2 and rest.min() >= 0:
         is_code |= np.isin(distinct, _LOW_CODES)
+    is_code &= ~np.isin(distinct, seen)
     scale = distinct[~is_code]
     return (
         [int(code) for code in distinct[is_code]] if len(scale) and np.isin(scale, _SHORT_SCALE).all() else []
     )
 
 
-def refuse_likely_codes(variables: Sequence[Column]) -> None:
-    doubts = {column: codes for column in variables if (codes := likely_codes(column))}
+def refuse_likely_codes(variables: Sequence[Column], ranges: Mapping[str, Sequence[float]]) -> None:
+    doubts = {
+        column: codes for column in variables if (codes := likely_codes(column, ranges.get(column.name, ())))
+    }
     if not doubts:
         return
     codes = sorted({code for found in doubts.values() for code in found})

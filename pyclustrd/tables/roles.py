@@ -15,7 +15,7 @@ from pyclustrd.tables.gaps import NO_OTHER_CODES
 @dataclass(frozen=True)
 class Roles:
     variables: list[Column]
-    categorical: set[Column]  # among the variables
+    categorical: set[Column]  # the variables, and the columns left out, that are read as categories
     labels: list[Column]
     left_out: list[Column]
     empty: list[Column]
@@ -58,7 +58,7 @@ def guess_roles(
             variables.add(column)
     ordered = [column for column in (chosen if columns else every) if column in variables]
     _check_names(ordered, labels, every)
-    as_categories = variables if all_categorical else variables & set(_select(every, categorical))
+    as_categories = set(_select(every, categorical)) | (variables if all_categorical else set())
     return Roles(ordered, as_categories, labels, left_out, empty, key or _best_row_names(labels))
 
 
@@ -70,6 +70,7 @@ def known_roles(
         present = [column.name for column in every]
         raise ValueError(
             f"the model needs columns that the file lacks: {listing(absent)}; it has {listing(present)}"
+            " (if those are not its names, see --header-row and --separator)"
         )
     variables = [_named(every, name) for name in levels]
     others = [column for column in every if column.name not in levels]
@@ -78,8 +79,11 @@ def known_roles(
     return Roles(variables, categorical, [key] if key else [], [c for c in others if c is not key], [], key)
 
 
-def assign_codes(every: list[Column], requests: Sequence[str], may_be_absent: bool) -> None:
-    """Each request is a list of codes for all columns, or "a,c:f=codes", which overrules that for some."""
+def assign_codes(every: list[Column], requests: Sequence[str], may_be_absent: bool) -> list[str]:
+    """Each request is a list of codes for all columns, or "a,c:f=codes", which overrules that for some.
+
+    Returns the same requests without ranges, for a file whose columns stand in another order.
+    """
     general: set[str] = set()
     own: dict[Column, set[str]] = {}
     for request in requests:
@@ -92,6 +96,8 @@ def assign_codes(every: list[Column], requests: Sequence[str], may_be_absent: bo
         words = own.get(column, general)
         are_all = NO_OTHER_CODES in words
         column.codes = Codes(frozenset(words - {NO_OTHER_CODES}), are_all, are_all and column in own)
+    by_name = [f"{column.name}={','.join(sorted(words))}" for column, words in own.items() if column.name]
+    return [",".join(sorted(general))] * bool(general) + by_name
 
 
 def _is_answer(label: Column) -> bool:

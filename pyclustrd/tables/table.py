@@ -27,6 +27,9 @@ class Table:
     _others: dict[str, Column] = field(repr=False)
     _index: "pd.Index[Any]" = field(repr=False)
     kept: npt.NDArray[np.bool_] = field(repr=False)  # which of the file's rows are in `data` and `labels`
+    codes: dict[str, list[float | str]]  # the missing codes of each variable
+    _categorical: set[Column] = field(repr=False)
+    missing_codes: Sequence[str] = ()  # as they were asked for, but without ranges of columns
     fills: Mapping[str, float | str] = field(default_factory=dict)  # what takes a gap's place, by variable
     n_filled: int = 0
 
@@ -84,6 +87,7 @@ class Table:
             if column.is_empty or ID_NAME.fullmatch(name):
                 continue
             is_text = name in self.labels or column.is_factor or column.is_labelled
+            is_text |= column in self._categorical
             if not is_text and (np.isfinite(column.values) | column.gaps).all():
                 passive[name] = column.real_values
             elif has_few_levels(column):
@@ -95,6 +99,7 @@ def build_table(
     every: list[Column],
     roles: Roles,
     levels: Mapping[str, Sequence[str] | None],
+    ranges: Mapping[str, Sequence[float]],
     mark_is_given: bool,
     keep_gaps: bool,
     notes: list[str],
@@ -108,7 +113,7 @@ def build_table(
         for column in roles.variables
     }
     data = pd.DataFrame(values, index)
-    gaps.refuse_likely_codes(roles.variables)
+    gaps.refuse_likely_codes(roles.variables, ranges)
     if not keep_gaps:
         gaps.refuse_gaps(data, roles.variables, key)
 
@@ -121,7 +126,9 @@ def build_table(
             others[column.name if is_free else f"{column.name} (column {number})".strip()] = column
     descriptions = {column.name: text for column in every if (text := column.declared.description)}
     notes, kept = [*_notes(roles), *notes], np.ones(len(index), dtype=bool)
-    return Table(data, pd.DataFrame(labels, index), notes, descriptions, others, index, kept)
+    codes = {column.name: column.codes.values for column in roles.variables}
+    labelled = pd.DataFrame(labels, index)
+    return Table(data, labelled, notes, descriptions, others, index, kept, codes, roles.categorical)
 
 
 def _notes(roles: Roles) -> Iterator[str]:

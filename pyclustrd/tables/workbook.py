@@ -51,7 +51,7 @@ def read(path: Path, wanted: str | None, mark: str | None, layout: Layout) -> Sh
     words = ((number, (cell for cell in row if isinstance(cell, str))) for number, *row in typed)
     sheet = under_header(header, cells, mark or numbers.decimal_mark(words, point_is_usual=False))
     if hidden := sheet.cells.index.isin(_hidden_rows(sources[name])).sum():
-        sheet.notes.append(f"Read like the rest: {counted(hidden, 'hidden row')}")
+        sheet.notes.append(f"Read like the rest: {counted(int(hidden), 'hidden row')}")
     return sheet
 
 

@@ -110,7 +110,7 @@ def test_help_and_version_load_no_numpy():
         "    assert main(line) == 0\n"
         "assert not {'numpy', 'pandas'} & set(sys.modules)"
     )
-    names = ["fit", "tune", "stability", "repeat", "parity", "thesis", "doctor"]
+    names = ["fit", "tune", "stability", "predict", "repeat", "parity", "thesis", "doctor"]
     done = subprocess.run([sys.executable, "-c", script, *names], capture_output=True, text=True, timeout=60)
     assert done.returncode == 0, done.stderr
     assert f"pyclustrd {pyclustrd.__version__}\n" in done.stdout

@@ -12,6 +12,7 @@ from pyclustrd.cli.findings import Findings
 
 FROZEN = Path(__file__).with_name("record-format-1.json")
 FIT = ["centroids.csv", "clusters.csv", "loadings.csv", "means.csv", "record.json", "summary.txt"]
+FIT += ["description.csv", "model.json", "report.html"]
 
 
 def contents():
@@ -20,7 +21,7 @@ def contents():
 
 def test_the_tables_describe_the_printed_fit(run):
     printed = run("fit economies -k 4 -d 2 --seed 1 --out a/b --no-plots").out
-    assert sorted(path.name for path in Path("a/b").iterdir()) == FIT
+    assert sorted(path.name for path in Path("a/b").iterdir()) == sorted(FIT)
     assert Path("a/b/summary.txt").read_text("utf-8") == printed
     centroids, rows, loadings, means = (pd.read_csv(f"a/b/{name}", index_col=0) for name in FIT[:4])
     data = datasets.economies()
