@@ -12,9 +12,11 @@ if TYPE_CHECKING:
     from pyclustrd.fitting.model import load as load
     from pyclustrd.methods.bootclus import global_bootclus as global_bootclus
     from pyclustrd.methods.bootclus import local_bootclus as local_bootclus
+    from pyclustrd.methods.categorical.function import clusmca as clusmca
     from pyclustrd.methods.disjoint.estimator import CDPCA as CDPCA
     from pyclustrd.methods.disjoint.function import CDpca as CDpca
     from pyclustrd.methods.kmeans import kmeans as kmeans
+    from pyclustrd.methods.mixed.function import cluspcamix as cluspcamix
     from pyclustrd.methods.prcomp import prcomp as prcomp
     from pyclustrd.methods.subspace.estimator import FactorialKMeans as FactorialKMeans
     from pyclustrd.methods.subspace.estimator import ReducedKMeans as ReducedKMeans
@@ -22,8 +24,6 @@ if TYPE_CHECKING:
     from pyclustrd.methods.tandem.estimator import TandemHierarchical as TandemHierarchical
     from pyclustrd.methods.tandem.estimator import TandemKMeans as TandemKMeans
     from pyclustrd.methods.tuneclus import tuneclus as tuneclus
-    from pyclustrd.methods.unported import clusmca as clusmca
-    from pyclustrd.methods.unported import cluspcamix as cluspcamix
     from pyclustrd.rbase.random import RRandom as RRandom
     from pyclustrd.selection import calinski_harabasz_scorer as calinski_harabasz_scorer
     from pyclustrd.selection import silhouette_scorer as silhouette_scorer
@@ -41,9 +41,9 @@ _HOMES = {
     "TandemKMeans": "methods.tandem.estimator",
     "RRandom": "rbase.random",
     "CDpca": "methods.disjoint.function",
-    "clusmca": "methods.unported",
+    "clusmca": "methods.categorical.function",
     "cluspca": "methods.subspace.function",
-    "cluspcamix": "methods.unported",
+    "cluspcamix": "methods.mixed.function",
     "global_bootclus": "methods.bootclus",
     "kmeans": "methods.kmeans",
     "local_bootclus": "methods.bootclus",

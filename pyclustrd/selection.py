@@ -18,7 +18,7 @@ from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitting.fitter import Study, study_of
 from pyclustrd.fitting.solution import Solution, solution_of
 from pyclustrd.rbase.random import RRandom
-from pyclustrd.solvers.validity import calinski_harabasz, silhouettes
+from pyclustrd.solvers.validity import Gower, calinski_harabasz_each, silhouettes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -102,7 +102,7 @@ def tune(
     dst = check_choice("dst", dst, ("full", "low"))
     # With a cluster for every row, neither index is defined.
     clusters = check_counts("nclusrange", nclusrange, 1, len(table.values) - 1, "that these rows allow")
-    dimensions = check_counts("ndimrange", ndimrange, 1, table.shape[1], "variables")
+    dimensions = check_counts("ndimrange", ndimrange, 1, *table.most_axes)
     cells = [(k, d) for k in clusters for d in dimensions if k > d]
     if not cells:
         raise ValueError("nclusrange must hold a number of clusters larger than a number in ndimrange")
@@ -149,15 +149,15 @@ def silhouette_scorer(estimator: Any, X: Any, y: Any = None) -> float:
 def calinski_harabasz_scorer(estimator: Any, X: Any, y: Any = None) -> float:
     """As `silhouette_scorer`, with the Calinski-Harabasz index, whose time is linear in the rows."""
     points, labels = _placed(estimator, X)
-    return calinski_harabasz(points, labels) if 0 < labels.max() < len(labels) - 1 else 0.0
+    return float(calinski_harabasz_each(points, [labels])[0]) if 0 < labels.max() < len(labels) - 1 else 0.0
 
 
-def _placed(estimator: Any, rows: Any) -> tuple[Floats, Ints]:
-    """The rows among the coded variables, and their clusters, numbered with no gaps."""
+def _placed(estimator: Any, rows: Any) -> tuple[Floats | Gower, Ints]:
+    """The rows in the full space, and their clusters, numbered with no gaps."""
     if len(getattr(estimator, "steps", ())) > 1:
         rows, estimator = estimator[:-1].transform(rows), estimator[-1]
     encoder, labels = solution_of(estimator).encoder, estimator.predict(rows)
-    return encoder.encode(encoder.read(rows).values), np.unique(labels, return_inverse=True)[1]
+    return encoder.full_space(encoder.check(rows)), np.unique(labels, return_inverse=True)[1]
 
 
 def _fit_cell(study: Study, seed: Any, cell: tuple[int, int]) -> Any:
@@ -175,10 +175,10 @@ def _score(
     if criterion == "crit":
         return np.array([fit.objective for fit in solutions]), None
     if dst == "full":
-        spaces = [(solutions[0].encoder.encode(data.values), [fit.labels for fit in solutions])]
+        spaces = [(solutions[0].encoder.full_space(data), [fit.labels for fit in solutions])]
     else:
         spaces = [(fit.scores, [fit.labels]) for fit in solutions]
     if criterion == "ch":
-        return np.array([calinski_harabasz(points, one) for points, labels in spaces for one in labels]), None
+        return np.hstack([calinski_harabasz_each(points, labels, n_jobs) for points, labels in spaces]), None
     widths = np.vstack([silhouettes(points, labels, n_jobs) for points, labels in spaces])
     return widths.mean(axis=1), widths

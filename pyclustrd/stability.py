@@ -6,7 +6,7 @@ subspace and centroids.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -214,7 +214,7 @@ def _label_all(
 ) -> Ints:
     """Replicates x 2 x cluster counts x rows of labels."""
     if ndim is not None:
-        check_count("ndim", ndim, high=study.data.shape[1], of="variables")
+        check_count("ndim", ndim, 1, *study.data.most_axes)
     work = partial(_label_resample, study, counts, ndim, seed)
     labels = parallel.run(work, resamples.reshape(2 * len(resamples), -1), n_jobs, progress="Bootstrap")
     return np.reshape(labels, (len(resamples), 2, len(counts), -1))
@@ -237,10 +237,10 @@ def _labels(fitter: Fitter, sample: Data, everything: Data, count: int, ndim: in
         fit = solution_of(fitter.fit(sample, count, ndim, seed))
     except ValueError:
         # A resample can miss the few rows in which a column varies. That column cannot be scaled, and
-        # says nothing about the clusters of this resample.
+        # says nothing about the clusters of this resample. With a column or a level, a dimension is lost.
         kept = np.flatnonzero((np.ptp(sample.values, axis=0) > 0) | (np.ptp(everything.values, axis=0) == 0))
-        if len(kept) in (0, sample.shape[1]):
+        fewer = ndim and min(ndim, sample.select(kept).most_axes[0])
+        if len(kept) == 0 or (len(kept), fewer) == (sample.shape[1], ndim):
             raise
-        ndim = ndim and min(ndim, len(kept))
-        return _labels(fitter, sample.select(kept), everything.select(kept), count, ndim, seed)
-    return fit.predict(everything.unnamed()) - fit.first_label
+        return _labels(fitter, sample.select(kept), everything.select(kept), count, fewer, seed)
+    return replace(fit, encoder=fit.encoder.forgiving(), first_label=0).predict(everything.unnamed())

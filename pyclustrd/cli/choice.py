@@ -83,9 +83,7 @@ class Choice:
         from secrets import randbelow
 
         from pyclustrd.core.inputs import check_choice, check_count
-        from pyclustrd.methods.unported import refuse_unported
 
-        refuse_unported(self.method)
         method = check_choice("--method", self.method, list(METHODS))
         # An option that the method would ignore is refused.
         for name, value in self.options.items():

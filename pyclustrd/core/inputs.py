@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
@@ -13,19 +14,25 @@ import numpy as np
 import pandas as pd
 
 from pyclustrd.core.arrays import Floats, Ints, Labelled, count_distinct
+from pyclustrd.core.factors import Factor, as_factor
 
 MAX_CELLS = 1_000_000_000
 MAX_STARTS = 10_000_000
 _MAX_COUNT = 10**18  # the kernels count in 64 bits
+_NUMBERS = ("floating", "integer", "mixed-integer-float", "decimal", "complex", "empty")  # as pandas infers
 
 
 @dataclass(frozen=True)
 class Data:
-    """A finite float64 matrix, with the row and column names of a data frame. `values` is never written."""
+    """A finite float64 matrix, with the row and column names of a data frame. `values` is never written.
+
+    A categorical column holds the codes of its levels, from 0.
+    """
 
     values: Floats
     rows: pd.Index | None = None
     columns: pd.Index | None = None
+    factors: dict[int, Factor] = field(default_factory=dict)  # the categorical columns, by position
 
     def row_name(self, row: int) -> str:
         return _name("row", self.rows, row)
@@ -37,14 +44,34 @@ class Data:
     def shape(self) -> tuple[int, int]:
         return len(self.values), self.values.shape[1]
 
+    @property
+    def numeric(self) -> list[int]:
+        """The positions of the columns that are not categorical."""
+        return [column for column in range(self.shape[1]) if column not in self.factors]
+
+    def codes(self, column: int) -> Ints:
+        return self.values[:, column].astype(np.int64)
+
+    @cached_property
+    def level_counts(self) -> dict[int, Ints]:
+        """For each categorical column, the number of rows at each level."""
+        return {at: np.bincount(self.codes(at), minlength=len(f.levels)) for at, f in self.factors.items()}
+
+    @property
+    def most_axes(self) -> tuple[int, str]:
+        """The most dimensions that the columns can span, and what to call those in a message."""
+        spare = sum(int(np.count_nonzero(counts)) - 2 for counts in self.level_counts.values())
+        return self.shape[1] + max(spare, 0), "that the variables span" if self.factors else "variables"
+
     def take(self, rows: Ints) -> Data:
         """These rows, which may repeat, and so lose their names."""
         return replace(self, values=self.values[rows], rows=None)
 
-    def select(self, kept: Ints) -> Data:
+    def select(self, kept: Ints | list[int]) -> Data:
         """These columns."""
         columns = None if self.columns is None else self.columns[kept]
-        return replace(self, values=self.values[:, kept], columns=columns)
+        factors = {new: self.factors[old] for new, old in enumerate(map(int, kept)) if old in self.factors}
+        return replace(self, values=self.values[:, kept], columns=columns, factors=factors)
 
     def unnamed(self) -> Data:
         """Without names, so that what is made of these rows is a plain array."""
@@ -62,7 +89,17 @@ class Data:
 
     def table(self, copy: bool = True) -> Labelled:
         """The data as users hold them."""
-        return self.labelled(self.values, self.rows, self.columns, copy)
+        if not self.factors:
+            return self.labelled(self.values, self.rows, self.columns, copy)
+        cells = {
+            at: self.factors[at].cells(self.codes(at)) if at in self.factors else self.values[:, at].copy()
+            for at in range(self.shape[1])
+        }
+        frame = pd.DataFrame(cells, copy=False)
+        if self.columns is None:
+            return frame.to_numpy()
+        frame.columns, frame.index = self.columns, frame.index if self.rows is None else self.rows
+        return frame
 
 
 def _name(kind: str, names: pd.Index | None, position: int) -> str:
@@ -86,37 +123,55 @@ def as_pandas(frame: Any, only: Collection[str] | None = None) -> pd.DataFrame:
     for name, dtype in table.schema.items():
         if only is None or name in only:
             cells = table[name].to_list() if dtype.is_nested() else table[name].to_numpy()
-            columns[name] = pd.Categorical(cells) if dtype in (narwhals.Categorical, narwhals.Enum) else cells
+            if isinstance(dtype, narwhals.Enum):
+                cells = pd.Categorical(cells, dtype.categories)
+            elif dtype == narwhals.Categorical:  # its own order is an accident of reading
+                codes, factor = as_factor(pd.Series(cells))
+                cells = pd.Categorical.from_codes(codes, factor.levels)
+            columns[name] = cells
     return pd.DataFrame(columns, pd.RangeIndex(len(table)), copy=False)
 
 
 def check_data(data: Any, min_rows: int = 2) -> Data:
     """Take a data frame or a 2-D array of real, integer, boolean or nullable columns."""
+    if isinstance(data, Data) and data.factors:
+        raise ValueError(_not_numbers(data.column_name(min(data.factors))))
+    return check_table(data, None, min_rows)
+
+
+def check_typed(data: Any) -> Data:
+    """As `check_data`, and columns of categorical dtype are factors. Text is refused, as it may be names."""
+    return check_table(data, lambda _, column: isinstance(column.dtype, pd.CategoricalDtype))
+
+
+def check_mixed(data: Any) -> Data:
+    """As R's `data.frame`: every column that does not hold numbers is a factor."""
+    return check_table(data, lambda _, column: pd.api.types.infer_dtype(column) not in _NUMBERS)
+
+
+def check_categorical(data: Any) -> Data:
+    """As R's `as.factor` on each column: numbers too are levels."""
+    return check_table(data.table() if isinstance(data, Data) and data.numeric else data, lambda *_: True)
+
+
+def check_table(data: Any, is_factor: Callable[[int, Any], bool] | None, min_rows: int = 2) -> Data:
+    """`is_factor` says, from a column's position and cells, whether it is categorical."""
     if isinstance(data, Data):
         return data
-    if is_frame(data):
-        table: Any = as_pandas(data)
-    elif hasattr(data, "toarray"):
-        raise TypeError("sparse input is not supported: pass data.toarray()")
-    elif isinstance(data, np.ma.MaskedArray):
-        table = np.ma.filled(data.astype(float), np.nan)
-    else:
-        table = np.asarray(data)
-    if table.ndim != 2:
-        raise ValueError(f"data must be a table of rows and columns, but it has {table.ndim} dimension(s)")
-    n_rows, n_columns = table.shape
-    if n_rows < min_rows or n_columns < 1:
-        raise ValueError(f"data need {min_rows} or more rows and a column, but are {n_rows} x {n_columns}")
-    if n_rows * n_columns > MAX_CELLS:
-        raise ValueError(f"data of {n_rows:,} x {n_columns:,} are past the limit of {MAX_CELLS:,} cells")
-
+    table = _as_table(data, min_rows, is_factor is not None)
     names = (table.index, table.columns) if isinstance(table, pd.DataFrame) else (None, None)
     if names[1] is not None:
         check_distinct(column_keys(names[1]))
-    if isinstance(table, np.ndarray) and table.dtype.kind in "biuf":
+    frame = table if names[1] is not None else pd.DataFrame(table, copy=False)
+    coded = {}
+    if is_factor is not None:
+        coded = {at: as_factor(cells) for at, (_, cells) in enumerate(frame.items()) if is_factor(at, cells)}
+    if coded:
+        checked = _with_factors(frame, coded, *names)
+    elif isinstance(table, np.ndarray) and table.dtype.kind in "biuf":
         checked = Data(np.asarray(table, dtype=np.float64))
     else:
-        checked = Data(_numbers(table if names[1] is not None else pd.DataFrame(table), *names), *names)
+        checked = Data(_numbers(frame, *names, is_factor is not None), *names)
     with np.errstate(over="ignore", invalid="ignore"):
         suspect = not math.isfinite(checked.values.sum())  # one pass, and no array of flags
     if suspect and not (finite := np.isfinite(checked.values)).all():
@@ -124,6 +179,56 @@ def check_data(data: Any, min_rows: int = 2) -> Data:
         fault = "a missing value (NaN)" if np.isnan(checked.values[row, column]) else "an infinite value"
         raise ValueError(f"{checked.column_name(int(column))} has {fault} in {checked.row_name(int(row))}")
     return checked
+
+
+def _as_table(data: Any, min_rows: int, may_mix: bool) -> Any:
+    """A pandas frame or an array, of a size that can be fitted."""
+    if is_frame(data):
+        table: Any = as_pandas(data)
+    elif hasattr(data, "toarray"):
+        raise TypeError("sparse input is not supported: pass data.toarray()")
+    elif isinstance(data, np.ma.MaskedArray):
+        table = np.ma.filled(data.astype(float if data.dtype.kind in "biuf" else object), np.nan)
+    else:
+        table = as_array(data) if may_mix else np.asarray(data)
+    if table.ndim != 2:
+        raise ValueError(f"data must be a table of rows and columns, but it has {table.ndim} dimension(s)")
+    n_rows, n_columns = table.shape
+    if n_rows < min_rows or n_columns < 1:
+        raise ValueError(f"data need {min_rows} or more rows and a column, but are {n_rows} x {n_columns}")
+    if n_rows * n_columns > MAX_CELLS:
+        raise ValueError(f"data of {n_rows:,} x {n_columns:,} are past the limit of {MAX_CELLS:,} cells")
+    return table
+
+
+def as_array(cells: Any) -> Any:
+    """Numbers that stand beside text in a list stay numbers."""
+    array = np.asanyarray(cells)
+    return np.asarray(cells, dtype=object) if array.dtype.kind == "U" else array
+
+
+def _with_factors(
+    frame: pd.DataFrame, coded: dict[int, tuple[Any, Factor]], rows: pd.Index | None, columns: pd.Index | None
+) -> Data:
+    data = Data(np.empty(frame.shape, order="F"), rows, columns, {at: coded[at][1] for at in coded})
+    if numeric := data.numeric:
+        names = (pd.RangeIndex(1, frame.shape[1] + 1) if columns is None else columns)[numeric]
+        data.values[:, numeric] = _numbers(frame.iloc[:, numeric], rows, names, takes_factors=True)
+    for column, (codes, _) in coded.items():
+        if codes.min() < 0:
+            raise ValueError(
+                f"{data.column_name(column)} has a missing category in {data.row_name(int(codes.argmin()))}: "
+                "drop the row, or give the gaps a level of their own"
+            )
+        data.values[:, column] = codes
+    return data
+
+
+def _not_numbers(name: str) -> str:
+    return (
+        f"{name} is categorical, and this method takes only numbers: remove or convert it, "
+        "or use cluspcamix, clusmca or ReducedKMeans"
+    )
 
 
 def column_keys(columns: pd.Index) -> list[str]:
@@ -137,15 +242,15 @@ def check_distinct(keys: list[str]) -> None:
         raise ValueError(f"{count} columns are named {name!r}: give each a name of its own")
 
 
-def _numbers(frame: pd.DataFrame, rows: pd.Index | None, columns: pd.Index | None) -> Floats:
+def _numbers(
+    frame: pd.DataFrame, rows: pd.Index | None, columns: pd.Index | None, takes_factors: bool
+) -> Floats:
     dtypes = frame.dtypes.tolist()
     others = [position for position, dtype in enumerate(dtypes) if dtype.kind not in "biuf"]
     for position in others:
         column, name = frame.iloc[:, position], _name("column", columns, position)
         if isinstance(column.dtype, pd.CategoricalDtype):
-            raise ValueError(
-                f"{name} is categorical, and only numbers can be clustered: remove or convert it"
-            )
+            raise ValueError(_not_numbers(name))
         faults = [
             row
             for row, cell in enumerate(column)
@@ -158,6 +263,8 @@ def _numbers(frame: pd.DataFrame, rows: pd.Index | None, columns: pd.Index | Non
             raise ValueError(
                 f"{name} is not numeric: {_name('row', rows, row)} holds {column.iloc[row]!r}. "
                 "Correct it, remove the column, or make it the index"
+                + '. If it holds categories, convert it with .astype("category")'
+                * takes_factors
             )
     if others:
         frame = frame.astype(object).where(frame.notna(), np.nan)
@@ -223,11 +330,11 @@ def check_cluster_count(name: str, value: Any, values: Floats) -> int:
     return count
 
 
-def check_axis_count(name: str, value: Any, n_clusters: int, n_variables: int) -> int:
+def check_axis_count(name: str, value: Any, n_clusters: int, n_variables: int, of: str = "variables") -> int:
     """A number of dimensions. Left out, it is as many as the centroids can span."""
     if value is None:
         return min(max(n_clusters - 1, 1), n_variables)
-    return check_count(name, value, high=n_variables, of="variables")
+    return check_count(name, value, high=n_variables, of=of)
 
 
 def check_partition(name: str, labels: Any, n_rows: int, n_clusters: int, first: int) -> Ints:

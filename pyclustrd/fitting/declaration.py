@@ -34,7 +34,7 @@ class Method:
     Attributes:
         name: as the `method` argument of `tuneclus` spells it. The command line takes it in lower case.
         search: the subclass of `Search` that finds the best fit.
-        estimator: that search as a scikit-learn estimator.
+        estimator: that search as a scikit-learn estimator, if it has one.
         options: the parameters of the search that the command line offers.
         function: what gives R's fit, if R has one. It is called as
             `function(data, nclus, ndim, nstart=..., seed=..., **arguments, **options)`.
@@ -47,7 +47,7 @@ class Method:
 
     name: str
     search: Any
-    estimator: Any
+    estimator: Any = None
     options: tuple[Option, ...] = ()
     function: Any = None
     arguments: Mapping[str, Any] = field(default_factory=dict)

@@ -12,6 +12,7 @@ import pandas as pd
 from pyclustrd.core.arrays import Floats, Ints, row_blocks
 from pyclustrd.core.inputs import (
     Data,
+    as_array,
     as_pandas,
     check_data,
     check_distinct,
@@ -22,7 +23,9 @@ from pyclustrd.core.inputs import (
 from pyclustrd.core.names import counted, numbered
 from pyclustrd.fitting.storage import Stored
 from pyclustrd.rbase.clusters import cluster_means
-from pyclustrd.solvers.matrix import DataMatrix, as_matrix
+from pyclustrd.solvers.matrix import DataMatrix, as_matrix, move_rows
+from pyclustrd.solvers.principal import principal_axes
+from pyclustrd.solvers.validity import Gower
 
 # Sums of squares, and the products of two of them that eigen-solvers form, must fit in a float64.
 LARGEST, SMALLEST = 1e60, 1e-60
@@ -40,8 +43,12 @@ class Encoder(Stored):
     n_variables: int
 
     @property
-    def coded_names(self) -> pd.Index:
+    def variable_names(self) -> pd.Index:
         return numbered("V", self.n_variables) if self.columns is None else self.columns
+
+    @property
+    def coded_names(self) -> pd.Index:
+        return self.variable_names
 
     @property
     def unit(self) -> str:
@@ -49,6 +56,10 @@ class Encoder(Stored):
         return ""
 
     def read(self, rows: Any) -> Data:
+        """New rows, ready for `encode`."""
+        return self._recoded(self.check(rows))
+
+    def check(self, rows: Any) -> Data:
         """New rows, checked, with the fitted variables in the fitted order."""
         data = self._check(self._matched(rows))
         if data.shape[1] != self.n_variables:
@@ -57,6 +68,10 @@ class Encoder(Stored):
             )
         return data
 
+    def forgiving(self) -> Encoder:
+        """The encoder that a bootstrap needs, which takes what the rows outside its resample hold."""
+        return self
+
     def encode(self, values: Floats) -> Floats:
         """The coded columns of rows that `read` has checked."""
         raise NotImplementedError
@@ -64,6 +79,10 @@ class Encoder(Stored):
     def decode(self, coded: Floats) -> Floats:
         """Coded points in the user's units."""
         raise NotImplementedError
+
+    def full_space(self, data: Data) -> Floats | Gower:
+        """Checked rows, placed so as to measure their distances over all the variables."""
+        return self.encode(data.values)
 
     def project(self, data: Data, loadings: Floats) -> Floats:
         """The coded rows times the loadings. Only a few rows are coded at a time."""
@@ -74,6 +93,9 @@ class Encoder(Stored):
 
     def _check(self, table: Any) -> Data:
         return check_data(table, min_rows=1)
+
+    def _recoded(self, data: Data) -> Data:
+        return data
 
     def _matched(self, rows: Any) -> Any:
         """Where both sides have names they are matched, and otherwise the columns are taken in order."""
@@ -101,10 +123,10 @@ class Encoder(Stored):
         if isinstance(rows, Mapping):
             return pd.DataFrame(rows if any(map(np.ndim, rows.values())) else [rows])
         if isinstance(rows, pd.Series):
-            if self.n_variables > 1 or self.coded_names[0] in rows.index.tolist():
+            if self.n_variables > 1 or self.variable_names[0] in rows.index.tolist():
                 return rows.to_frame().T
-            return rows.to_frame(self.coded_names[0] if rows.name is None else rows.name)
-        if hasattr(rows, "toarray") or (array := np.asanyarray(rows)).ndim == 0:
+            return rows.to_frame(self.variable_names[0] if rows.name is None else rows.name)
+        if hasattr(rows, "toarray") or (array := as_array(rows)).ndim == 0:
             return rows
         if array.ndim == 1:
             return array[:, None] if self.n_variables == 1 else array[None]
@@ -144,12 +166,31 @@ class Encoded:
         """The coded columns written out (n x p). Numeric columns need no copy for that."""
         return self.matrix.dense(slice(None))
 
+    def column_name(self, column: int) -> str:
+        """A coded column, as a message names it."""
+        if self.matrix.categories is None:
+            return self.data.column_name(column)
+        return f"column {self.encoder.coded_names[column]!r}"
+
+    def principal_axes(self) -> tuple[Floats, Floats]:
+        """The standard deviations of the principal components, falling, and their axes as columns."""
+        if self.matrix.categories is None:
+            return principal_axes(self.points)
+        n_rows, n_axes = self.data.shape[0], self.data.most_axes[0]
+        squares, axes = (
+            part[..., ::-1][..., :n_axes] for part in np.linalg.eigh(self.matrix.cross_products())
+        )
+        return np.sqrt(np.maximum(squares, 0) / n_rows), np.ascontiguousarray(axes)
+
     def cluster_means(self, labels: Ints, sizes: Ints) -> Floats:
-        """The clusters' means of the coded columns, of which only a few rows are written out at a time."""
-        sums = np.zeros((len(sizes), self.matrix.shape[1]))
-        for block in row_blocks(*self.matrix.shape):
-            counts = np.bincount(labels[block], minlength=len(sizes))
-            sums += counts[:, None] * cluster_means(self.matrix.dense(block), labels[block], len(sizes))
+        """The clusters' means of the coded columns."""
+        sums, numeric = np.zeros((len(sizes), self.matrix.shape[1])), self.matrix.numeric.T
+        if self.matrix.categories is None:
+            for block in row_blocks(*numeric.shape):
+                counts = np.bincount(labels[block], minlength=len(sizes))
+                sums += counts[:, None] * cluster_means(numeric[block], labels[block], len(sizes))
+        else:
+            move_rows(self.matrix, np.full(len(labels), -1), labels, sums, np.zeros_like(sizes))
         return sums / np.maximum(sizes, 1)[:, None]
 
 

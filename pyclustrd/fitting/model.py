@@ -14,7 +14,7 @@ from pyclustrd.core.arrays import Floats, Ints, Labelled
 from pyclustrd.core.inputs import Data
 from pyclustrd.core.names import cluster_numbers, counted, numbered
 from pyclustrd.core.summary import Summarised, Summary
-from pyclustrd.fitting import storage
+from pyclustrd.fitting import categories, storage  # noqa: F401  (`load` must know the kinds in `categories`)
 from pyclustrd.fitting.encoder import Encoder
 from pyclustrd.fitting.gaps import Gaps
 from pyclustrd.fitting.reach import Reach

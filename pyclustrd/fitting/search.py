@@ -18,13 +18,15 @@ from pyclustrd.core.inputs import (
     check_choice,
     check_cluster_count,
     check_count,
-    check_data,
+    check_typed,
 )
 from pyclustrd.core.parallel import check_jobs
 from pyclustrd.fitting.encoder import Encoded
 from pyclustrd.fitting.solution import Solution
-from pyclustrd.solvers.principal import principal_axes
-from pyclustrd.solvers.search import Optimum, kmeans_labels
+from pyclustrd.solvers.matrix import as_matrix
+from pyclustrd.solvers.search import Optimum, kmeans_labels, subspace_optimum
+from pyclustrd.solvers.subspace import REDUCED
+from pyclustrd.solvers.subspace_problem import build_problem
 
 
 @dataclass(eq=False, repr=False)
@@ -35,9 +37,9 @@ class Search:
     n_components: Any = None
 
     @staticmethod
-    def _read(table: Any) -> Data:
+    def _read(data: Any) -> Data:
         """Checks a user's table, and so says which kinds of column the search takes."""
-        return check_data(table)
+        return check_typed(data)
 
     def solve(self, data: Data) -> Solution:
         raise NotImplementedError
@@ -49,7 +51,7 @@ class Search:
     def _counts(self, data: Data) -> tuple[int, int]:
         """The numbers of clusters and dimensions."""
         n_clusters = check_cluster_count("n_clusters", self.n_clusters, data.values)
-        return n_clusters, check_axis_count("n_components", self.n_components, n_clusters, data.shape[1])
+        return n_clusters, check_axis_count("n_components", self.n_components, n_clusters, *data.most_axes)
 
 
 @dataclass(eq=False, repr=False)
@@ -100,10 +102,15 @@ class JointSearch(RandomSearch):
         kind = check_choice("init", self.init, ("search", "k-means", "tandem"))
         if kind == "search":
             return None
-        points = encoded.points
+        matrix = encoded.matrix
         if kind == "tandem":
-            points = points @ principal_axes(points)[1][:, :n_axes]
-        return kmeans_labels(points, n_clusters, None, seed, self._workers())
+            matrix = as_matrix(matrix @ encoded.principal_axes()[1][:, :n_axes])
+        if matrix.categories is None:
+            return kmeans_labels(matrix.numeric.T, n_clusters, None, seed, self._workers())
+        # k-means is reduced k-means with room for all the centroids.
+        n_axes = check_axis_count("n_components", None, n_clusters, *encoded.data.most_axes)
+        problem = build_problem(matrix, n_clusters, n_axes, REDUCED, str)
+        return subspace_optimum(problem, None, seed, None, self._workers()).labels
 
 
 def effort_spent(best: Optimum, **details: Any) -> dict[str, Any]:

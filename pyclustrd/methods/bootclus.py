@@ -27,10 +27,10 @@ def global_bootclus(
 ) -> GlobalBootResult:
     """The stability of the whole partition for each number of clusters, as clustrd's `global_bootclus`.
 
-    `method` is "RKM", "FKM", "CDPCA" or "tandem". Left out, `ndim` is one less than each number of clusters.
-    As in R, only the first of several `ndim` is used, and `alphak` and `smartStart` are not.
+    `method` is as in `tuneclus`. Left out, `ndim` is one less than each number of clusters.
+    As in R, only the first of several `ndim` is used, and `smartStart` is not.
     """
-    fitter = method_fitter(method, nstart, center=center, scale=scale, alpha=alpha)
+    fitter = method_fitter(method, nstart, center=center, scale=scale, alpha=alpha, alphak=alphak)
     if np.size(ndim) > 1:
         warnings.warn("ndim must be one number: as in R, only the first is used", stacklevel=2)
     if smartStart is not None:
@@ -55,8 +55,7 @@ def local_bootclus(
 ) -> LocalBootResult:
     """The stability of each cluster, as clustrd's `local_bootclus`.
 
-    `method` is "RKM", "FKM", "CDPCA" or "tandem". Left out, `ndim` is `nclus` - 1.
-    As in R, these methods make no use of `alphak`.
+    `method` is as in `tuneclus`. Left out, `ndim` is `nclus` - 1.
     """
-    fitter = method_fitter(method, nstart, center=center, scale=scale, alpha=alpha)
+    fitter = method_fitter(method, nstart, center=center, scale=scale, alpha=alpha, alphak=alphak)
     return local_stability(fitter, data, nclus, ndim, nboot, seed)

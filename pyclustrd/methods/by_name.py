@@ -7,18 +7,16 @@ from typing import Any
 import numpy as np
 
 from pyclustrd.core.inputs import Data, check_axis_count, check_choice
-from pyclustrd.fitting.declaration import imported
+from pyclustrd.fitting.declaration import Method, imported
 from pyclustrd.fitting.fitter import Fitter, Seed
 from pyclustrd.methods import METHODS
-from pyclustrd.methods.unported import refuse_unported
 
 
 def method_fitter(name: str, nstart: int, **options: Any) -> Fitter:
     """An option that is None, "none" or True is at its default. Any other must be one that the method has."""
-    refuse_unported(name)
     in_r = {method.name: method for method in METHODS.values() if method.function}
     method = in_r[check_choice("method", name, list(in_r))]
-    given = {option: value for option, value in options.items() if not _is_default(option, value)}
+    given = {option: value for option, value in options.items() if not _is_default(method, option, value)}
     for option in given.keys() - _parameters(method.function):
         takers = [other.name for other in in_r.values() if option in _parameters(other.function)]
         raise ValueError(f"{option} applies to {', '.join(takers)}, not to {method.name}")
@@ -26,9 +24,11 @@ def method_fitter(name: str, nstart: int, **options: Any) -> Fitter:
     return Fitter(partial(_fit, function), imported(method.reader))
 
 
-def _is_default(option: str, value: Any) -> bool:
+def _is_default(method: Method, option: str, value: Any) -> bool:
     if option in ("center", "scale"):
         return value is True or value is np.True_
+    if option == "alphak":  # R hands it to every method, and only MCAk reads it
+        return value is None or "alphak" not in [known.name for known in method.options]
     return value is None or (isinstance(value, str) and value == "none")
 
 
@@ -39,5 +39,5 @@ def _parameters(function: Any) -> set[str]:
 
 def _fit(function: Any, data: Data, nclus: int, ndim: Any, seed: Seed) -> Any:
     if ndim is None:
-        ndim = check_axis_count("ndim", None, nclus, data.shape[1])
+        ndim = check_axis_count("ndim", None, nclus, *data.most_axes)
     return function(data, nclus, ndim, seed=seed)

@@ -25,13 +25,21 @@ def tuneclus(
 ) -> TuneClusResult:
     """Choose the numbers of clusters and dimensions, as clustrd's `tuneclus`.
 
-    `method` is "RKM", "FKM", "CDPCA" or "tandem". `criterion` is "asw" (average silhouette width), "ch"
-    (Calinski-Harabasz) or "crit" (the method's own), and `dst` measures the first two in the "full" or the
-    "low" space. `seed=5` is R's `seed = 5`, and `seed=RRandom(5)` is `set.seed(5)` before the call.
-    As in R, these methods make no use of `alphak`.
+    `method` is one of those of `cluspca`, `cluspcamix` and `clusmca`, or "CDPCA" or "tandem". `criterion` is
+    "asw" (average silhouette width), "ch" (Calinski-Harabasz) or "crit" (the method's own). `dst` measures
+    the first two in the "low" space or the "full" one, where categories call for Gower's distance.
+    `seed=5` is R's `seed = 5`, and `seed=RRandom(5)` is `set.seed(5)` before the call.
+    As in R, only MCAk reads `alphak`.
     """
     fitter = method_fitter(
-        method, nstart, center=center, scale=scale, alpha=alpha, rotation=rotation, smartStart=smartStart
+        method,
+        nstart,
+        center=center,
+        scale=scale,
+        alpha=alpha,
+        alphak=alphak,
+        rotation=rotation,
+        smartStart=smartStart,
     )
     table = fitter.read(data)
     result = tune(fitter, table, nclusrange, ndimrange, criterion, dst, seed)

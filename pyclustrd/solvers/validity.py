@@ -1,7 +1,7 @@
 """How well a partition separates the rows, and how well two partitions agree."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,24 +13,69 @@ from pyclustrd.rbase.clusters import cluster_means
 _BLOCK = 256  # rows whose running sums stay in the processor's cache
 
 
-def silhouettes(points: Floats, partitions: Sequence[Ints], n_jobs: int | None = None) -> Floats:
+class Gower(NamedTuple):
+    """Rows under Gower's (1971) distance: the mean over the variables of a difference from 0 to 1.
+
+    Levels differ by 0 or 1, and numbers by a share of their range. A variable of presence is left out of
+    the mean for two rows that both lack it.
+    """
+
+    points: Floats  # n x v: codes of levels, numbers divided by their range, or 0 and 1
+    presence: Ints  # v: 1 for a variable of presence
+
+
+def silhouettes(points: Floats | Gower, partitions: Sequence[Ints], n_jobs: int | None = None) -> Floats:
     """Each row's width (b - a) / max(a, b), a line for each partition (Rousseeuw 1987).
 
     a is the mean distance to the rest of its cluster and b to the nearest other; a row on its own gets 0.
     The distances are computed once for all partitions, a block of rows at a time.
     """
+    return _by_block(_widths, points, partitions, False, n_jobs)
+
+
+def calinski_harabasz_each(
+    points: Floats | Gower, partitions: Sequence[Ints], n_jobs: int | None = None
+) -> Floats:
+    """The index of each partition. Where there are only distances, those give the sums of squares."""
+    if not isinstance(points, Gower):
+        return np.array([calinski_harabasz(points, labels) for labels in partitions])
+    one_cluster = np.zeros(len(points.points), np.int64)
+    total, *withins = _by_block(_shares, points, [one_cluster, *partitions], True, n_jobs).sum(axis=1)
+    pairs = zip(withins, partitions, strict=True)
+    return np.array(
+        [_variance_ratio(total - within, within, np.bincount(labels)) for within, labels in pairs]
+    )
+
+
+def _by_block(
+    measure: Callable[[Floats, Ints, Ints, Ints], Floats],
+    points: Floats | Gower,
+    partitions: Sequence[Ints],
+    squared: bool,
+    n_jobs: int | None,
+) -> Floats:
+    """Partitions x rows of a `measure` of the sums of each row's distances to the rows of each cluster."""
     labels = np.array(partitions, dtype=np.int64)
     bounds = np.concatenate([[0], np.cumsum(labels.max(axis=1) + 1)])
     slots = np.ascontiguousarray(labels.T + bounds[:-1])  # one numbering for the clusters of all partitions
-    widths = partial(_block_widths, np.ascontiguousarray(points), slots, bounds, np.bincount(slots.ravel()))
-    return np.hstack(parallel.run(widths, range(0, len(points), _BLOCK), n_jobs, progress="Silhouettes"))
+    sizes = np.bincount(slots.ravel())
+    rows, presence = points if isinstance(points, Gower) else (points, None)
+    rows = np.ascontiguousarray(rows)
+
+    def of_block(first: int) -> Floats:
+        block = np.ascontiguousarray(rows[first : first + _BLOCK].T)
+        sums = np.zeros((len(sizes), block.shape[1]))
+        if presence is None:
+            _add_distances(rows, slots, block, sums)
+        else:
+            _add_gower_distances(rows, slots, block, sums, presence, squared)
+        return measure(sums, slots[first : first + _BLOCK].T, sizes, bounds)
+
+    return np.hstack(parallel.run(of_block, range(0, len(rows), _BLOCK), n_jobs, progress="Distances"))
 
 
-def _block_widths(points: Floats, slots: Ints, bounds: Ints, sizes: Ints, first: int) -> Floats:
-    block = slice(first, first + _BLOCK)
-    sums = np.zeros((len(sizes), len(points[block])))
-    _add_distances(points, slots, np.ascontiguousarray(points[block].T), sums)
-    own = slots[block].T, np.arange(sums.shape[1])
+def _widths(sums: Floats, own_slots: Ints, sizes: Ints, bounds: Ints) -> Floats:
+    own = own_slots, np.arange(sums.shape[1])
     others = sizes[own[0]] - 1
     inside = sums[own] / np.maximum(others, 1)
     means = np.divide(sums, sizes[:, None], out=np.full_like(sums, np.inf), where=sizes[:, None] > 0)
@@ -38,6 +83,11 @@ def _block_widths(points: Floats, slots: Ints, bounds: Ints, sizes: Ints, first:
     outside = np.minimum.reduceat(means, bounds[:-1])
     defined = (others > 0) & (inside != outside) & np.isfinite(outside)
     return np.divide(outside - inside, np.maximum(inside, outside), out=np.zeros_like(inside), where=defined)
+
+
+def _shares(squares: Floats, own_slots: Ints, sizes: Ints, bounds: Ints) -> Floats:
+    """Each row's part of its cluster's sum of squares."""
+    return squares[own_slots, np.arange(squares.shape[1])] / (2 * sizes[own_slots])
 
 
 @kernel
@@ -63,13 +113,42 @@ def _add_distances(points: Floats, slots: Ints, block: Floats, sums: Floats) -> 
                 sums[slot, j] += distances[j]
 
 
+@kernel
+def _add_gower_distances(
+    points: Floats, slots: Ints, block: Floats, sums: Floats, presence: Ints, squared: bool
+) -> None:
+    """As `_add_distances`. Two codes differ by 1 or more, and all else by 1 or less."""
+    n_variables, width = block.shape
+    distances, compared = np.empty(width), np.empty(width)
+    for row in range(len(points)):
+        for j in range(width):
+            distances[j], compared[j] = 0.0, n_variables
+        for variable in range(n_variables):
+            value = points[row, variable]
+            for j in range(width):
+                gap = abs(block[variable, j] - value)
+                distances[j] += gap if gap < 1.0 else 1.0
+            for j in range(width if presence[variable] and value == 0 else 0):
+                compared[j] -= 1.0 - block[variable, j]
+        for j in range(width):
+            distance = distances[j] / (compared[j] if compared[j] > 1.0 else 1.0)
+            distances[j] = distance * distance if squared else distance
+        for slot in slots[row]:
+            for j in range(width):
+                sums[slot, j] += distances[j]
+
+
 def calinski_harabasz(points: Floats, labels: Ints) -> float:
     """(between SS / (k - 1)) / (within SS / (n - k)) (Calinski & Harabasz 1974)."""
     sizes = np.bincount(labels)
     means = cluster_means(points, labels, len(sizes))
     within = within_squares(points, labels, means).sum()
     between = sizes @ ((means - points.mean(axis=0)) ** 2).sum(axis=1)
-    return float(between * (len(points) - len(sizes)) / (within * (len(sizes) - 1))) if within else np.inf
+    return _variance_ratio(between, within, sizes)
+
+
+def _variance_ratio(between: float, within: float, sizes: Ints) -> float:
+    return float(between * (sizes.sum() - len(sizes)) / (within * (len(sizes) - 1))) if within else np.inf
 
 
 def within_squares(points: Floats, labels: Ints, centres: Floats) -> Floats:

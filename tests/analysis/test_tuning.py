@@ -100,19 +100,6 @@ def test_bad_arguments(economies, arguments, message):
         tuneclus(economies, **arguments)
 
 
-@pytest.mark.parametrize("method", ["mixedRKM", "mixedfkm", "clusCA", "iFCB", "MCAk"])
-@pytest.mark.parametrize("name", ["tuneclus", "global_bootclus", "local_bootclus"])
-def test_methods_for_categories_are_refused_before_their_data(name, method):
-    with pytest.raises(ValueError, match="categorical data and is not ported"):
-        getattr(pyclustrd, name)(pd.DataFrame({"colour": list("rgb")}), 3, 2, method=method)
-
-
-@pytest.mark.parametrize("name", ["cluspcamix", "clusmca"])
-def test_functions_for_categories_are_refused(economies, name):
-    with pytest.raises(NotImplementedError, match=f"{name} is for mixed or categorical data"):
-        getattr(pyclustrd, name)(economies, 3, 2)
-
-
 def test_r_named_functions_are_silent_and_load_no_heavy_library():
     script = """
 import sys, pyclustrd as p

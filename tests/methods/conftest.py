@@ -3,6 +3,7 @@
 import json
 import pickle
 import warnings
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,10 @@ import pyclustrd
 from pyclustrd import datasets, plots
 from pyclustrd.cli import main
 from pyclustrd.fitting.declaration import imported
+from pyclustrd.fitting.estimator import Clusterer
+from pyclustrd.fitting.solution import Result
 from pyclustrd.methods.by_name import method_fitter
+from pyclustrd.methods.categorical.rule import OwnCluster
 
 CHECKS = []
 
@@ -38,11 +42,20 @@ def common_check(request, tmp_path, monkeypatch):
 def tables(method):
     """Rows to fit and new rows, with kinds of column that the method takes."""
     data = datasets.economies().iloc[:, :6]
+    categorical = {"check_mixed": data.columns[1::2], "check_categorical": data.columns}
+    for name in categorical.get(imported(method.reader).__name__, []):
+        data[name] = pd.qcut(data[name].rank(method="first"), 3, ["low", "middle", "high"])
     return data[:50], data[50:]
 
 
+@cache
+def _as_estimator(search):
+    return type("Estimator", (imported(search), Clusterer), {})
+
+
 def estimator(method, **parameters):
-    model = imported(method.estimator)(n_clusters=4, n_components=2)
+    """A method without an estimator has its search tested in the form of one."""
+    model = imported(method.estimator or _as_estimator(method.search))(n_clusters=4, n_components=2)
     quick = {"n_init": 6, "random_state": 1} | parameters
     return model.set_params(**{name: quick[name] for name in quick.keys() & model.get_params()})
 
@@ -64,8 +77,10 @@ def fitted_rows_get_their_clusters_and_scores_back(method):
         with warnings.catch_warnings(record=True) as said:
             warnings.simplefilter("always")
             moved = (fit.predict(known) != solution.labels + solution.first_label).any()
-        assert moved == bool(said) == ("before it had settled" in repr(fit.summary()))
-        np.testing.assert_allclose(fit.transform(known), solution.scores, atol=1e-10)
+        if method.estimator or isinstance(fit, Result):
+            assert moved == bool(said) == ("predict gives" in repr(fit.summary()))
+        if not (moved and isinstance(solution.rule, OwnCluster)):
+            np.testing.assert_allclose(fit.transform(known), solution.scores, atol=1e-10)
 
 
 @check
@@ -107,7 +122,10 @@ def a_saved_model_scores_the_same(method):
     known, new = tables(method)
     for fit in fits(method, known):
         fit.save("model.json")
-        for model in (pyclustrd.load("model.json"), pickle.loads(pickle.dumps(fit))):
+        for model in (
+            pyclustrd.load("model.json"),
+            pickle.loads(pickle.dumps(fit if method.estimator else fit.solution)),
+        ):
             np.testing.assert_array_equal(model.predict(new), fit.predict(new))
             np.testing.assert_array_equal(model.transform(new), fit.transform(new))
         pyclustrd.load("model.json").save("again.json")
@@ -175,11 +193,12 @@ def each_plot_is_drawn(method):
 
 @check
 def each_command_runs_and_repeats(method):
-    tables(method)[0].to_csv("data.csv")
+    (known := tables(method)[0]).to_csv("data.csv")
+    factors = "".join(f" --categorical {name}" for name in known.select_dtypes("category"))
     starts = ["--starts", "2"] * hasattr(estimator(method), "n_init")
     for way in [starts, *[["--like-r", "--starts", "2"]] * bool(method.function)]:
         for command in ("fit", "tune -k 3:4", "stability -k 3 --nboot 2", "stability --local --nboot 2"):
-            line = f"{command} data.csv -m {method.name} -d 2 --out out --overwrite --no-plots"
+            line = f"{command} data.csv -m {method.name} -d 2 --out out --overwrite --no-plots{factors}"
             assert main([*line.split(), *way]) == 0
             assert json.loads(Path("out/record.json").read_bytes())["model"]["method"] == method.name.lower()
         assert main(["repeat", "out"]) == 0
@@ -188,5 +207,5 @@ def each_command_runs_and_repeats(method):
 
 @check
 def the_declared_options_are_the_estimators(method):
-    assert issubclass(imported(method.estimator), imported(method.search))
+    assert isinstance(estimator(method), imported(method.search))
     assert {option.name for option in method.options} <= set(estimator(method).get_params())

@@ -7,7 +7,9 @@ import pyclustrd
 from pyclustrd.fitting.declaration import imported
 from pyclustrd.methods import METHODS
 
-ESTIMATORS = list(dict.fromkeys(imported(method.estimator) for method in METHODS.values()))
+ESTIMATORS = list(
+    dict.fromkeys(imported(method.estimator) for method in METHODS.values() if method.estimator)
+)
 
 
 @pytest.mark.parametrize("method", METHODS.values(), ids=list(METHODS))

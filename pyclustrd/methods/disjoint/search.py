@@ -6,7 +6,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats
-from pyclustrd.core.inputs import Data
+from pyclustrd.core.inputs import Data, check_data
 from pyclustrd.fitting.encoder import standardise
 from pyclustrd.fitting.search import JointSearch, effort_spent
 from pyclustrd.fitting.solution import Solution
@@ -16,6 +16,8 @@ from pyclustrd.solvers.search import disjoint_optimum
 
 
 class DisjointSearch(JointSearch):
+    _read = staticmethod(check_data)  # a factor's levels would be dealt out to several components
+
     def solve(self, data: Data) -> Solution:
         counts = self._counts(data)
         with parallel.single_blas_thread():

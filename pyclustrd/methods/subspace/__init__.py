@@ -6,7 +6,7 @@ from pyclustrd.methods import declare
 ALPHA = Option("alpha", float, "From 0 (fkm) through 0.5 (rkm) to 1 (tandem).")
 ROTATION = Option("rotation", str, "Rotate the fitted axes by varimax or promax.")
 
-declare(
+RKM = declare(
     Method(
         "RKM",
         search=f"{__name__}.search:ReducedSearch",
@@ -16,7 +16,7 @@ declare(
         arguments={"method": "RKM"},
     )
 )
-declare(
+FKM = declare(
     Method(
         "FKM",
         search=f"{__name__}.search:FactorialSearch",

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from pyclustrd.core import parallel
-from pyclustrd.core.arrays import Ints, Labelled
 from pyclustrd.core.inputs import (
     MAX_STARTS,
+    Data,
     check_axis_count,
     check_choice,
     check_cluster_count,
@@ -22,8 +23,8 @@ from pyclustrd.core.inputs import (
     check_partition,
 )
 from pyclustrd.core.summary import Summary
-from pyclustrd.fitting.encoder import standardise
-from pyclustrd.fitting.solution import Result, Solution
+from pyclustrd.fitting.encoder import Encoded, standardise
+from pyclustrd.methods.clustrd_result import ClustrdResult, shared_fields
 from pyclustrd.methods.subspace.solution import ALPHAS, ROTATIONS, subspace_solution
 from pyclustrd.rbase.random import RRandom, as_stream
 from pyclustrd.solvers.canonical import by_size
@@ -32,43 +33,21 @@ from pyclustrd.solvers.subspace_starts import best_of_starts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ClusPCAResult(Result):
-    """The fields of R's result, then the settings that R does not keep."""
+class ClusPCAResult(ClustrdResult):
+    """The further fields of R's result, then the settings that R does not keep."""
 
-    obscoord: Labelled
-    attcoord: Labelled
-    centroid: Labelled
-    cluster: Labelled
-    criterion: float
-    size: Ints
-    odata: Labelled
     scale: bool
     center: bool
-    nstart: int
-    method: str
     alpha: float
     rotation: str
-    seed: int | None  # None if a stream was continued
-    solution: Solution
-
-    _usual_plot = "biplot"
 
     def summary(self) -> Summary:
         centring = "centred" if self.center else "not centred"
         scaling = "scaled" if self.scale else "not scaled"
         rotation = f", {self.rotation} rotation" * (self.rotation != "none")
-        seed = f", seed {self.seed}" * (self.seed is not None)
         return self.solution.summary(
-            f"variables {centring} and {scaling}{rotation}; nstart {self.nstart}{seed}", *self._settling()
+            f"variables {centring} and {scaling}{rotation}; {self._starts()}", *self._settling()
         )
-
-    def fitted(self, mth: str = "centers") -> Labelled:
-        """Each row's centroid ("centers") or cluster ("classes")."""
-        if check_choice("mth", mth, ("centers", "classes")) == "classes":
-            return self.cluster.copy()
-        centres = self.obscoord.copy()
-        centres[:] = self.solution.centroids[self.solution.labels]
-        return centres
 
 
 def cluspca(
@@ -102,11 +81,33 @@ def cluspca(
         seed: a number, as for `set.seed`; an `RRandom` to continue; or None for a fresh seed.
     """
     table = check_data(data)
-    n_rows, n_variables = table.shape
-    nclus = check_cluster_count("nclus", nclus, table.values)
-    ndim = check_axis_count("ndim", ndim, nclus, n_variables)
     method = check_choice("method", method, tuple(ALPHAS))
-    alpha = ALPHAS[method] if alpha is None else check_number("alpha", alpha, 0, 1)
+    fields = fit_as_in_r(
+        table, standardise, nclus, ndim, ALPHAS[method] if alpha is None else alpha,
+        center, scale, rotation, nstart, smartStart, seed,
+    )  # fmt: skip
+    named = {value: name for name, value in ALPHAS.items()}
+    return ClusPCAResult(**fields, method=named.get(fields["alpha"], method))
+
+
+def fit_as_in_r(
+    table: Data,
+    encode: Callable[[Data, bool, bool], Encoded],
+    nclus: int,
+    ndim: int | None,
+    alpha: float,
+    center: bool,
+    scale: bool,
+    rotation: str,
+    nstart: int,
+    smartStart: Any,
+    seed: int | RRandom | None,
+) -> dict[str, Any]:
+    """What `cluspca` and `cluspcamix` both do, each with its own coding: the fields of the result."""
+    n_rows = table.shape[0]
+    nclus = check_cluster_count("nclus", nclus, table.values)
+    ndim = check_axis_count("ndim", ndim, nclus, *table.most_axes)
+    alpha = check_number("alpha", alpha, 0, 1)
     center, scale = check_flag("center", center), check_flag("scale", scale)
     rotation = check_choice("rotation", rotation, ROTATIONS)
     nstart = check_count("nstart", nstart, high=MAX_STARTS)
@@ -115,12 +116,12 @@ def cluspca(
     if ndim > nclus > 1:
         warnings.warn(
             f"ndim={ndim} is more than nclus={nclus}: the centroids span at most {nclus - center} dimensions",
-            stacklevel=2,
+            stacklevel=3,
         )
 
     with parallel.single_blas_thread():
-        encoded = standardise(table, center, scale)
-        problem = build_problem(encoded.matrix, nclus, ndim, alpha, table.column_name)
+        encoded = encode(table, center, scale)
+        problem = build_problem(encoded.matrix, nclus, ndim, alpha, encoded.column_name)
         if nclus == 1:
             labels, axes = np.zeros(n_rows, np.int64), problem.principal_axes()
         else:
@@ -128,20 +129,12 @@ def cluspca(
         found = by_size(labels, keep_ties=True), axes, encoded.matrix @ axes, problem.criterion(labels, axes)
         fit = subspace_solution(encoded, *found, alpha, rotation, first_label=1)
     del encoded, problem  # so that `odata` is not a second copy beside the scaled one
-    return ClusPCAResult(
-        obscoord=table.labelled(fit.scores, table.rows, fit.axis_names),
-        attcoord=table.labelled(fit.loadings, table.columns, fit.axis_names),
-        centroid=table.labelled(fit.centroids, fit.cluster_names, fit.axis_names),
-        cluster=table.labelled(fit.labels + 1, table.rows, "cluster", copy=False),
-        criterion=fit.objective,
-        size=fit.sizes.copy(),
-        odata=table.table(),
-        scale=scale,
-        center=center,
-        nstart=1 if nclus == 1 else nstart,
-        method=next((name for name, value in ALPHAS.items() if value == alpha), method),
-        alpha=alpha,
-        rotation=rotation,
-        seed=None if stream is seed else stream.seed,
-        solution=fit,
-    )
+    return shared_fields(table, fit) | {
+        "attcoord": table.labelled(fit.loadings, fit.column_names, fit.axis_names),
+        "scale": scale,
+        "center": center,
+        "nstart": 1 if nclus == 1 else nstart,
+        "alpha": alpha,
+        "rotation": rotation,
+        "seed": None if stream is seed else stream.seed,
+    }

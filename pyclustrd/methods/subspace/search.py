@@ -5,9 +5,9 @@ from functools import partial
 from typing import ClassVar
 
 from pyclustrd.core import parallel
-from pyclustrd.core.arrays import Floats
+from pyclustrd.core.arrays import Floats, row_blocks
 from pyclustrd.core.inputs import Data, check_choice, check_number
-from pyclustrd.fitting.encoder import standardise
+from pyclustrd.fitting.categories import encode
 from pyclustrd.fitting.search import JointSearch, effort_spent
 from pyclustrd.fitting.solution import Solution
 from pyclustrd.methods.subspace.solution import ALPHAS, ROTATIONS, subspace_solution
@@ -28,16 +28,18 @@ class FactorialSearch(JointSearch):
         alpha = check_number("alpha", self.alpha, 0, 1)
         rotation = check_choice("rotation", "none" if self.rotation is None else self.rotation, ROTATIONS)
         with parallel.single_blas_thread():
-            encoded = standardise(data, self.center, self.scale)
-            problem = build_problem(encoded.matrix, n_clusters, n_axes, alpha, data.column_name)
+            encoded = encode(data, self.center, self.scale)
+            problem = build_problem(encoded.matrix, n_clusters, n_axes, alpha, encoded.column_name)
             best = self._run(partial(subspace_optimum, problem), encoded, n_clusters, n_axes)
             criterion = problem.criterion(best.labels, best.loadings)
             found = by_size(best.labels), best.loadings, best.scores, criterion
             return subspace_solution(encoded, *found, alpha, rotation, **effort_spent(best))
 
     def _loss(self, fit: Solution, data: Data, scores: Floats, within: float) -> float:
-        outside = fit.encoder.encode(data.values) - scores @ fit.rule.measured(fit.loadings).T
-        return self.alpha * (outside**2).sum() + (1 - self.alpha) * within
+        axes, outside = fit.rule.measured(fit.loadings), 0.0
+        for block in row_blocks(len(scores), len(axes)):
+            outside += ((fit.encoder.encode(data.values[block]) - scores[block] @ axes.T) ** 2).sum()
+        return self.alpha * outside + (1 - self.alpha) * within
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -3,13 +3,17 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.fitting.categories import category_table
 from pyclustrd.fitting.encoder import Encoded
 from pyclustrd.fitting.model import Rule
 from pyclustrd.fitting.solution import Solution
+from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.rbase.rotation import promax, varimax
 from pyclustrd.solvers.canonical import fix_signs
+from pyclustrd.solvers.levels import level_means
 from pyclustrd.solvers.subspace import REDUCED
 
 ALPHAS = {"RKM": REDUCED, "FKM": 0.0}
@@ -36,14 +40,30 @@ def subspace_solution(
     rotated = rotation != "none" and axes.shape[1] > 1
     loadings = fix_signs(_ROTATE[rotation](axes) if rotated else axes)
     turn: Any = axes.T @ loadings if rotated else np.diag(np.sign((axes * loadings).sum(axis=0)))
+    scores = (turn.T @ scores.T).T
+    if encoded.data.factors:
+        places = {"category_coordinates": _category_coordinates(encoded, labels, scores, alpha)}
+        more["details"] = more.get("details", {}) | places
     return Solution.of(
         encoded,
         labels,
         loadings,
-        (turn.T @ scores.T).T,
+        scores,
         method=_TITLES.get(alpha, f"Subspace k-means (alpha = {alpha:g})"),
         objective=criterion,
         objective_name="criterion",
         rule=Rule(np.linalg.inv(turn) if rotated and rotation == "promax" else None),
         **more,
     )
+
+
+def _category_coordinates(encoded: Encoded, labels: Ints, scores: Floats, alpha: float) -> pd.DataFrame:
+    """R's `attcatcoord`, in a form that holds for rotated axes too.
+
+    It is the mean centroid of a category's rows, plus (2 - 1 / alpha) times their mean residual. Factorial
+    k-means, where that factor is infinite, gets the first part alone. One cluster gets the mean score.
+    """
+    centroids = cluster_means(scores, labels, labels.max() + 1)[labels]
+    weight = 1.0 if labels.max() == 0 else 2 - 1 / alpha if alpha else 0.0
+    places = centroids + weight * (scores - centroids) - scores.mean(axis=0)
+    return category_table(encoded, level_means(encoded.matrix, places))

@@ -6,13 +6,13 @@ from typing import Any
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.inputs import Data, check_cluster_count
-from pyclustrd.fitting.encoder import Encoded, standardise
+from pyclustrd.fitting.categories import encode
+from pyclustrd.fitting.encoder import Encoded
 from pyclustrd.fitting.search import RandomSearch, Search
 from pyclustrd.fitting.solution import Solution
 from pyclustrd.methods.tandem.importance import USUAL_SHARE, check_components
 from pyclustrd.methods.tandem.solution import tandem_solution
 from pyclustrd.solvers.canonical import by_size, fix_signs
-from pyclustrd.solvers.principal import principal_axes
 from pyclustrd.solvers.search import kmeans_labels
 
 
@@ -30,9 +30,9 @@ class TandemSearch(Search):
         raise NotImplementedError
 
     def solve(self, data: Data) -> Solution:
-        encoded = standardise(data, self.center, self.scale)
+        encoded = encode(data, self.center, self.scale)
         with parallel.single_blas_thread():
-            deviations, axes = principal_axes(encoded.points)
+            deviations, axes = encoded.principal_axes()
             if self.n_components is not None:
                 axes = axes[:, : check_components("n_components", self.n_components, deviations)]
             axes = fix_signs(axes)
@@ -42,7 +42,9 @@ class TandemSearch(Search):
 
     def _fillable(self, encoded: Encoded, scores: Floats) -> int:
         """Distinct rows can share their scores, and rounding can part the scores of equal rows."""
-        check_cluster_count("n_clusters", self.n_clusters, encoded.points)
+        check_cluster_count(
+            "n_clusters", self.n_clusters, encoded.data.values if encoded.data.factors else encoded.points
+        )
         return check_cluster_count("n_clusters", self.n_clusters, scores)
 
 

@@ -1,0 +1,23 @@
+"""The methods of `clusmca`, for which every column is categorical."""
+
+from pyclustrd.fitting.declaration import Method, Option
+from pyclustrd.methods import declare
+
+ALPHAK = Option("alphak", float, "The weight of the variables against the clusters, above 0 and up to 1.")
+
+for _name, _search, _options in [
+    ("clusCA", "ClusCASearch", ()),
+    ("iFCB", "IfcbSearch", ()),
+    ("MCAk", "McakSearch", (ALPHAK,)),
+]:
+    declare(
+        Method(
+            _name,
+            search=f"{__name__}.search:{_search}",
+            options=_options,
+            function=f"{__name__}.function:clusmca",
+            arguments={"method": _name},
+            reader="pyclustrd.core.inputs:check_categorical",
+            tables=("category_coordinates",),
+        )
+    )

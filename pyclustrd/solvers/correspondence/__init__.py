@@ -1,0 +1,1 @@
+"""The descents of `clusmca`, on centred indicators X that are divided by the roots of their shares."""
