@@ -159,19 +159,19 @@ def check_table(data: Any, is_factor: Callable[[int, Any], bool] | None, min_row
     if isinstance(data, Data):
         return data
     table = _as_table(data, min_rows, is_factor is not None)
-    names = (table.index, table.columns) if isinstance(table, pd.DataFrame) else (None, None)
-    if names[1] is not None:
-        check_distinct(column_keys(names[1]))
-    frame = table if names[1] is not None else pd.DataFrame(table, copy=False)
+    rows, columns = (table.index, table.columns) if isinstance(table, pd.DataFrame) else (None, None)
+    if columns is not None:
+        check_distinct(column_keys(columns))
+    frame = table if columns is not None else pd.DataFrame(table, copy=False)
     coded = {}
     if is_factor is not None:
         coded = {at: as_factor(cells) for at, (_, cells) in enumerate(frame.items()) if is_factor(at, cells)}
     if coded:
-        checked = _with_factors(frame, coded, *names)
+        checked = _with_factors(frame, coded, rows, columns)
     elif isinstance(table, np.ndarray) and table.dtype.kind in "biuf":
         checked = Data(np.asarray(table, dtype=np.float64))
     else:
-        checked = Data(_numbers(frame, *names, is_factor is not None), *names)
+        checked = Data(_numbers(frame, rows, columns, is_factor is not None), rows, columns)
     with np.errstate(over="ignore", invalid="ignore"):
         suspect = not math.isfinite(checked.values.sum())  # one pass, and no array of flags
     if suspect and not (finite := np.isfinite(checked.values)).all():

@@ -91,8 +91,11 @@ def test_estimators_can_be_tuned_with_any_number_of_jobs(blobs, name):
         ({"criterion": "gap"}, "criterion must be one of"),
         ({"dst": "high"}, "dst must be one of"),
         ({"method": "PAM"}, "method must be one of"),
-        ({"method": "CDPCA", "scale": False}, "scale applies to RKM, FKM, tandem, not to CDPCA"),
-        ({"method": "tandem", "rotation": "varimax"}, "rotation applies to RKM, FKM, not"),
+        ({"method": "CDPCA", "scale": False}, "scale applies to RKM, FKM, .*tandem, not to CDPCA"),
+        (
+            {"method": "tandem", "rotation": "varimax"},
+            "rotation applies to RKM, FKM, mixedRKM, mixedFKM, not",
+        ),
     ],
 )
 def test_bad_arguments(economies, arguments, message):
