@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from pyclustrd import RRandom, datasets
+from pyclustrd import RRandom, datasets, dist, hclust
 from pyclustrd.parity import Case
 
 ECO = datasets.economies()
@@ -34,7 +34,11 @@ IDENTICAL = {
     "prcomp": call("prcomp", SMALL, None, scale=True),
     "kmeans": call("kmeans", SMALL, centers=3),
     "tandem": call("tandem", SMALL, nclus=3),
-    "hclust": call("hclust", SMALL, None, linkage="average", n_clusters=3),
+    "scale": call("scale", SMALL, None),
+    "dist": call("dist", SMALL[:12], None, method="minkowski", p=1, diag=True),
+    "hclust": call("hclust", dist(SMALL), None, method="average"),
+    "cutree": call("cutree", hclust(dist(SMALL)), None, k=3),
+    "tandem-tree": call("tandem_tree", SMALL, None, linkage="average", n_clusters=3),
     "tuneclus": call("tuneclus", SMALL, nclusrange=[3, 4], ndimrange=[2, 3], nstart=1),
     "global": call("global_bootclus", SMALL, nclusrange=[3, 4], **UNSCALED),
     "local": call("local_bootclus", SMALL, nclus=3, **UNSCALED),

@@ -5,7 +5,7 @@ import pytest
 
 from pyclustrd import RRandom, datasets, kmeans, prcomp
 from pyclustrd.methods.tandem.function import tandem
-from pyclustrd.parity import Case, Verdict
+from pyclustrd.parity import Case, Verdict, check
 from pyclustrd.solvers.hierarchy import LINKAGES
 
 ECONOMIES = datasets.economies()
@@ -72,22 +72,31 @@ def test_tandem(parity, thesis_table):
 @pytest.mark.parametrize("linkage", LINKAGES)
 def test_hclust(parity, linkage, n_components, metric):
     arguments = {"linkage": linkage, "metric": metric, "n_components": n_components, "n_clusters": 7}
-    outcome = parity.check(Case("tree", "hclust", ECONOMIES, arguments))
+    outcome = parity.check(Case("tree", "tandem_tree", ECONOMIES, arguments))
     assert_exact(outcome)
     assert (np.diff(outcome.ours["height"]) < 0).any() == (linkage == "centroid")
 
 
 def test_cutree_inside_an_inversion(parity):
     arguments = {"linkage": "centroid", "n_components": 4}
-    heights = Case("tree", "hclust", ECONOMIES, {**arguments, "n_clusters": 1}).run_port()["height"]
+    heights = Case("tree", "tandem_tree", ECONOMIES, {**arguments, "n_clusters": 1}).run_port()["height"]
     last_inverted = np.flatnonzero(np.diff(heights) < 0)[-1]
     n_clusters = int(len(heights) - last_inverted)
-    assert_exact(parity.check(Case("tree", "hclust", ECONOMIES, {**arguments, "n_clusters": n_clusters})))
+    assert_exact(
+        parity.check(Case("tree", "tandem_tree", ECONOMIES, {**arguments, "n_clusters": n_clusters}))
+    )
 
 
 @pytest.mark.parametrize(("linkage", "similarity"), [("single", 85), ("average", 70), ("ward", -10)])
 def test_cutree_by_similarity(parity, linkage, similarity):
     arguments = {"linkage": linkage, "n_components": 4, "similarity": similarity}
-    outcome = parity.check(Case("tree", "hclust", ECONOMIES, arguments))
+    outcome = parity.check(Case("tree", "tandem_tree", ECONOMIES, arguments))
     assert_exact(outcome)
     assert 1 < outcome.ours["cluster"].max() < 77
+
+
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_the_tree_of_scaled_ratings_is_rs(live_r, linkage):
+    """Not recorded, since the rounding of `scale` follows the processor, in R too."""
+    ratings = RRandom(1).sample(5, 1200, replace=True).reshape(300, 4)
+    assert_exact(check(Case("ratings", "tandem_tree", ratings, {"linkage": linkage, "n_clusters": 4})))

@@ -15,9 +15,14 @@ if TYPE_CHECKING:
     from pyclustrd.methods.categorical.function import clusmca as clusmca
     from pyclustrd.methods.disjoint.estimator import CDPCA as CDPCA
     from pyclustrd.methods.disjoint.function import CDpca as CDpca
+    from pyclustrd.methods.dist import as_dist as as_dist
+    from pyclustrd.methods.dist import dist as dist
+    from pyclustrd.methods.hclust import cutree as cutree
+    from pyclustrd.methods.hclust import hclust as hclust
     from pyclustrd.methods.kmeans import kmeans as kmeans
     from pyclustrd.methods.mixed.function import cluspcamix as cluspcamix
     from pyclustrd.methods.prcomp import prcomp as prcomp
+    from pyclustrd.methods.scale import scale as scale
     from pyclustrd.methods.subspace.estimator import FactorialKMeans as FactorialKMeans
     from pyclustrd.methods.subspace.estimator import ReducedKMeans as ReducedKMeans
     from pyclustrd.methods.subspace.function import cluspca as cluspca
@@ -49,6 +54,11 @@ _HOMES = {
     "local_bootclus": "methods.bootclus",
     "prcomp": "methods.prcomp",
     "tuneclus": "methods.tuneclus",
+    "scale": "methods.scale",
+    "dist": "methods.dist",
+    "as_dist": "methods.dist",
+    "hclust": "methods.hclust",
+    "cutree": "methods.hclust",
     "load": "fitting.model",
     "tune": "selection",
     "silhouette_scorer": "selection",

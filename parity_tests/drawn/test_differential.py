@@ -9,7 +9,7 @@ from hypothesis import given
 from pyclustrd.parity import Mode, Verdict, check
 from pyclustrd.parity.plugin import ledger
 
-from . import calls
+from . import calls, tree_calls
 
 SHORT, MIDDLING, TALL = (10, 80), (81, 699), (700, 900)
 # The rows, and the calls drawn in CI and in the long run. A fit costs R about 50 times as much at 700 rows,
@@ -28,6 +28,10 @@ DRAWS = [
     (calls.kmeans_calls, SHORT, 40, 1000),
     (calls.kmeans_calls, TALL, 4, 100),
     (calls.prcomp_calls, SHORT, 40, 1000),
+    (tree_calls.dist_calls, SHORT, 40, 600),
+    (tree_calls.hclust_calls, SHORT, 80, 2000),
+    (tree_calls.hclust_calls, MIDDLING, 2, 40),
+    (tree_calls.cutree_calls, SHORT, 30, 400),
 ]
 # The only grounds for a refusal that a drawn call can give.
 GROUNDS = ("an axis that scores zero", "distinct rows", "the columns span only")

@@ -1,63 +1,84 @@
-"""Agglomerative clustering: SciPy builds the tree, and it is cut as R's `cutree` cuts it."""
+"""Trees of merges. Their nodes are numbered as in SciPy: the rows from 0, and then the merges."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import pdist
 
 from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.rbase.agglomeration import agglomerate
+from pyclustrd.rbase.distances import distances
 
 LINKAGES = ("single", "complete", "average", "centroid", "ward")
-# SciPy holds two copies of the n (n - 1) / 2 distances: 3.2 GB at this size.
-MAX_ROWS = 20_000
 
 
 @dataclass(frozen=True)
 class Tree:
-    """The merges in the order they were made, as SciPy's linkage matrix.
+    """The merges of points, in the order they were made. Heights are distances."""
 
-    Heights are distances. R's `hclust` gives the same from `dist(x)`, with "ward.D2" for Ward; for the
-    centroid method it takes `dist(x)^2` and gives their squares.
-    """
-
-    merges: Floats
+    pairs: Ints
+    heights: Floats
     max_distance: float  # between two rows
 
     @property
     def similarities(self) -> Floats:
         """Minitab's scale, 100 (1 - d / d_max). Ward's heights can pass d_max, and go below zero on it."""
-        return 100 * (1 - self.merges[:, 2] / (self.max_distance or 1))
+        return 100 * (1 - self.heights / (self.max_distance or 1))
 
     def clusters_at(self, similarity: float) -> int:
         """The clusters left when merging stops before the first merge below `similarity`."""
         below = np.flatnonzero(
             self.similarities < similarity - 1e-9
         )  # equal rows are at 100, despite rounding
-        return len(self.merges) + 1 - int(below[0]) if below.size else 1
-
-    def cut(self, n_clusters: int) -> Ints:
-        """The labels after the first n - `n_clusters` merges, numbered by first appearance.
-
-        SciPy's cuts go by height, and miscount where a centroid merge is lower than the one before it.
-        """
-        n_rows = len(self.merges) + 1
-        top = np.arange(2 * n_rows - n_clusters)
-        for step in reversed(range(n_rows - n_clusters)):
-            top[self.merges[step, :2].astype(np.int64)] = top[n_rows + step]
-        _, first, labels = np.unique(top[:n_rows], return_index=True, return_inverse=True)
-        return first.argsort().argsort()[labels]
+        return len(self.pairs) + 1 - int(below[0]) if below.size else 1
 
 
-def check_size(n_rows: int) -> None:
-    if n_rows > MAX_ROWS:
+def grow(points: Floats, linkage: str) -> Tree:
+    """R's `hclust(dist(points))`: Ward's method is "ward.D2", and the centroid method takes squares."""
+    condensed = distances(points)
+    largest, squares = float(condensed.max()), linkage == "centroid"
+    if squares:
+        condensed *= condensed
+    pairs, heights = agglomerate(condensed, "ward.D2" if linkage == "ward" else linkage, np.ones(len(points)))
+    return Tree(pairs, np.sqrt(heights) if squares else heights, largest)
+
+
+def cut(pairs: Ints, n_clusters: int) -> Ints:
+    """The labels after the first n - `n_clusters` merges, numbered by first appearance.
+
+    SciPy's cuts go by height, and miscount where a centroid merge is lower than the one before it.
+    """
+    n_rows = len(pairs) + 1
+    top = list(range(2 * n_rows - n_clusters))
+    for node, (left, right) in reversed(list(enumerate(pairs[: n_rows - n_clusters].tolist(), n_rows))):
+        top[left] = top[right] = top[node]
+    _, first, labels = np.unique(top[:n_rows], return_index=True, return_inverse=True)
+    return first.argsort().argsort()[labels]
+
+
+def merged_sizes(pairs: Ints) -> Ints:
+    """The number of rows under each merge."""
+    sizes = [1] * (len(pairs) + 1)
+    for left, right in pairs.tolist():
+        sizes.append(sizes[left] + sizes[right])
+    return np.array(sizes[len(pairs) + 1 :])
+
+
+def leaf_order(pairs: Ints, first_shown: int = 0) -> list[int]:
+    """The nodes from left to right, with the merges before `first_shown` left closed."""
+    n_rows, children = len(pairs) + 1, pairs[:, ::-1].tolist()
+    order, waiting = [], [2 * n_rows - 2]
+    while waiting:
+        node = waiting.pop()
+        if node < n_rows + first_shown:
+            order.append(node)
+        else:
+            waiting.extend(children[node - n_rows])
+    return order
+
+
+def check_size(n_rows: int, most: int) -> None:
+    if n_rows > most:
         raise ValueError(
-            f"hierarchical clustering takes at most {MAX_ROWS:,} rows, and the distances of {n_rows:,} "
-            f"would need {8 * n_rows**2 / 1e9:,.1f} GB: use a k-means method, or a sample of the rows"
+            f"hierarchical clustering takes at most {most:,} rows, and the distances of {n_rows:,} "
+            f"would need {4 * n_rows**2 / 1e9:,.1f} GB: use a k-means method, or a sample of the rows"
         )
-
-
-def grow(points: Floats, method: Any) -> Tree:
-    distances = pdist(points)
-    return Tree(np.asarray(linkage(distances, method), dtype=np.float64), float(distances.max()))

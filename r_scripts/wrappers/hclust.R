@@ -1,20 +1,14 @@
-# What TandemHierarchical computes, by hclust and cutree. With no `n_components` the variables are clustered.
-function(data, linkage, metric = "euclidean", n_components = NULL, n_clusters = NULL, similarity = NULL) {
-  x <- scale(data)
-  if (!is.null(n_components)) x <- stats::prcomp(x, rank. = n_components)$x
-  if (metric == "mahalanobis") x <- x %*% solve(chol(stats::cov(x)))
-  distances <- stats::dist(x)
-  if (linkage == "centroid") { # its update formula holds for squared distances
-    tree <- stats::hclust(distances^2, "centroid")
-    tree$height <- sqrt(tree$height)
-  } else {
-    tree <- stats::hclust(distances, if (linkage == "ward") "ward.D2" else linkage)
-  }
-  level <- if (!is.null(similarity)) max(distances) * (1 - similarity / 100)
-  list(
-    merge = tree$merge,
-    height = tree$height,
-    similarity = 100 * (1 - tree$height / max(distances)),
-    cluster = unname(stats::cutree(tree, n_clusters, level))
-  )
+# `data` holds the fields of a dist object, or is its bare vector.
+as_fields <- function(data, ...) {
+  if (!is.list(data)) data <- list(values = data, Size = floor(sqrt(2 * length(data))) + 1)
+  d <- structure(data$values, Size = data$Size, Labels = data$Labels, method = data$method, class = "dist")
+  tree <- stats::hclust(d, ...)
+  c(tree[c("merge", "height", "order", "labels", "method")], list(dist_method = tree$dist.method))
 }
+
+mend <- function() {
+  methods <- c("ward", "ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median", "centroid")
+  function(data, ..., method = "complete") as_fields(data, ..., method = spelt(method, methods))
+}
+
+as_fields

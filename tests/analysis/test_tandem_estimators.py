@@ -96,7 +96,7 @@ def test_equal_rows_stay_together_at_full_similarity():
 
 
 def test_too_many_rows_are_refused():
-    with pytest.raises(ValueError, match=r"at most 20,000 rows.* 80\.0 GB"):
+    with pytest.raises(ValueError, match=r"at most 20,000 rows.* 40\.0 GB"):
         TandemHierarchical().fit(np.arange(200_000.0).reshape(-1, 2))
 
 

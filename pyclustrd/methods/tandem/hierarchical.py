@@ -13,10 +13,13 @@ from pyclustrd.core.inputs import Data, check_choice, check_number
 from pyclustrd.fitting.encoder import Encoded
 from pyclustrd.fitting.model import NearestRow
 from pyclustrd.fitting.solution import Solution
+from pyclustrd.methods.scale import scale
 from pyclustrd.methods.tandem.search import TandemSearch
 from pyclustrd.solvers import hierarchy
 from pyclustrd.solvers.canonical import by_size
 from pyclustrd.solvers.principal import principal_axes
+
+_MOST_ROWS = 20_000  # whose distances take 1.6 GB
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -26,7 +29,7 @@ class TreeSearch(TandemSearch):
     similarity: float | None = None
 
     def solve(self, data: Data) -> Solution:
-        hierarchy.check_size(len(data.values))
+        hierarchy.check_size(len(data.values), _MOST_ROWS)
         return super().solve(data)
 
     def _cluster(self, encoded: Encoded, scores: Floats) -> tuple[Ints, dict[str, Any]]:
@@ -39,18 +42,22 @@ class TreeSearch(TandemSearch):
 
         whitening = _whitening(scores) if metric == "mahalanobis" else None
         if whitening is not None:
-            tree = hierarchy.grow(scores @ whitening, linkage)
-        else:  # all the components keep the distances, but their rounding would decide between equal ones
-            tree = hierarchy.grow(encoded.points if self.n_components is None else scores, linkage)
-        labels, rows = by_size(tree.cut(count := count or tree.clusters_at(level))), encoded.data.rows
+            points = scores @ whitening
+        elif self.n_components is None:  # all components keep the distances, but rounding decides their ties
+            points = np.asarray(scale(encoded.data.values, self.center, self.scale))
+        else:
+            points = scores
+        tree, rows = hierarchy.grow(points, linkage), encoded.data.rows
+        labels = by_size(hierarchy.cut(tree.pairs, count := count or tree.clusters_at(level)))
+        merges = _merge_table(tree, pd.RangeIndex(len(scores)) if rows is None else rows)
         return labels, {
             "method": f"Hierarchical ({linkage} linkage, {metric.capitalize()})",
             "rule": NearestRow(whitening, known_scores=scores, known_labels=labels),
             "details": {
                 "n_clusters": count,
-                "linkage_matrix": tree.merges,
+                "linkage_matrix": np.column_stack([tree.pairs, tree.heights, merges["size"]]),
                 "max_distance": tree.max_distance,
-                "merges": _merge_table(tree, pd.RangeIndex(len(scores)) if rows is None else rows),
+                "merges": merges,
             },
         }
 
@@ -75,16 +82,16 @@ def _whitening(scores: Floats) -> Floats:
 
 def _merge_table(tree: hierarchy.Tree, rows: pd.Index) -> pd.DataFrame:
     leaders, pairs = list(range(len(rows))), []
-    for left, right in tree.merges[:, :2].astype(np.int64).tolist():
+    for left, right in tree.pairs.tolist():
         pairs.append(sorted((leaders[left], leaders[right])))
         leaders.append(pairs[-1][0])
     first, second = np.transpose(pairs)
     columns: dict[str, Any] = {
         "clusters": np.arange(len(pairs), 0, -1),
         "similarity": tree.similarities,
-        "distance": tree.merges[:, 2],
+        "distance": tree.heights,
         "first": rows[first].to_numpy(),
         "second": rows[second].to_numpy(),
-        "size": tree.merges[:, 3].astype(np.int64),
+        "size": hierarchy.merged_sizes(tree.pairs),
     }
     return pd.DataFrame(columns, pd.RangeIndex(1, len(rows), name="step"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, is_dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -63,7 +63,7 @@ class Case:
         try:
             checked = check_data(self.data)
         except ValueError:
-            return self.data
+            return fields_of(self.data) if is_dataclass(self.data) else self.data
         return checked.labelled(checked.values, checked.rows, checked.columns)
 
     @property

@@ -74,6 +74,8 @@ def _identity(cases: Sequence[Case]) -> Fields:
 def _fingerprint(data: Any, has_factors: bool) -> Fields | None:
     if data is None:
         return None
+    if isinstance(data, dict):  # another function's result, such as a tree
+        return {"shape": [], "sha256": _digest(encode(data)), "names": None}
     levels = {}
     if has_factors and isinstance(data, pd.DataFrame):
         columns = to_r(data).cells

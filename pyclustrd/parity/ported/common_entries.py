@@ -10,7 +10,7 @@ from pyclustrd.parity.engine.dispute import Dispute
 
 NEITHER = "Use neither: R's numbers do not answer this call. Change it as the port's error says."
 
-_COUNTS = ("nclus", "ndim", "nstart", "nboot", "P", "Q", "maxit", "r", "centers", "iter_max", "rank")
+_COUNTS = ("nclus", "ndim", "nstart", "nboot", "P", "Q", "maxit", "r", "centers", "iter_max", "rank", "k")
 _IN_RANGE = {
     **dict.fromkeys(_COUNTS, lambda value: value >= 1 and value == int(value)),
     "alpha": lambda value: 0 <= value <= 1,

@@ -14,7 +14,7 @@ from pyclustrd.parity.ported import reading
 from pyclustrd.parity.r.values import Fields
 
 
-def hclust(data: Any, **parameters: Any) -> Fields:
+def tandem_tree(data: Any, **parameters: Any) -> Fields:
     """A fit of TandemHierarchical in the form of R's `hclust` and `cutree`."""
     model = pyclustrd.TandemHierarchical(**{"n_clusters": None, "n_components": None, **parameters}).fit(data)
     nodes, n_rows = model.linkage_matrix_[:, :2].astype(np.int64), len(model.labels_)
@@ -26,7 +26,7 @@ def hclust(data: Any, **parameters: Any) -> Fields:
     }
 
 
-def compare_hclust(case: Case, a: Fields, b: Fields, tolerances: Tolerances) -> Comparison:
+def compare_tree(case: Case, a: Fields, b: Fields, tolerances: Tolerances) -> Comparison:
     ours, theirs = a["cluster"] - 1, b["cluster"] - 1
     checks = [
         alignment.partition_check("partition", ours, theirs),
@@ -36,7 +36,7 @@ def compare_hclust(case: Case, a: Fields, b: Fields, tolerances: Tolerances) -> 
     return Comparison(checks, alignment.adjusted_rand(ours, theirs))
 
 
-def audit_hclust(case: Case, tree: Fields, tolerances: Tolerances) -> Iterator[Check]:
+def audit_tree(case: Case, tree: Fields, tolerances: Tolerances) -> Iterator[Check]:
     n_rows = len(case.data)
     merge = reading.finite(tree["merge"], (n_rows - 1, 2))
     yield equal("merge", np.sort(merge, axis=None), [*range(-n_rows, 0), *range(1, n_rows - 1)])
@@ -49,4 +49,4 @@ def audit_hclust(case: Case, tree: Fields, tolerances: Tolerances) -> Iterator[C
     yield alignment.partition_check("cluster", labels, np.unique(groups, return_inverse=True)[1])
 
 
-declare(Function("hclust", hclust, compare_hclust, audit_hclust))
+declare(Function("tandem_tree", tandem_tree, compare_tree, audit_tree, packages=()))

@@ -1,0 +1,121 @@
+"""R's `hclust` and `cutree`."""
+
+from __future__ import annotations
+
+import warnings
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+import pyclustrd
+from pyclustrd.core.arrays import Floats, Ints, Labelled
+from pyclustrd.core.inputs import check_count, check_number
+from pyclustrd.core.r_arguments import match_arg
+from pyclustrd.core.summary import Summarised, Summary
+from pyclustrd.methods.dist import Dist, as_dist
+from pyclustrd.rbase.agglomeration import METHODS, agglomerate
+from pyclustrd.rbase.distances import row_starts
+from pyclustrd.solvers import hierarchy
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_LARGEST = 1e100  # Ward's method squares a distance, and multiplies it by sizes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class HclustResult(Summarised):
+    """The fields of R's `hclust` object. In `merge`, -j is row j and j is the cluster of step j, from 1."""
+
+    merge: Ints
+    height: Floats
+    order: Ints
+    labels: pd.Index | None
+    method: str
+    dist_method: str | None
+
+    @property
+    def linkage_matrix(self) -> Floats:
+        """The same tree in the form that `scipy.cluster.hierarchy` takes."""
+        pairs = _nodes(self.merge)
+        return np.column_stack([pairs, self.height, hierarchy.merged_sizes(pairs)])
+
+    def summary(self) -> Summary:
+        lines = [
+            f"Cluster method: {self.method}",
+            *[f"Distance: {self.dist_method}"] * bool(self.dist_method),
+        ]
+        return Summary(f"Hierarchical clustering of {len(self.order):,} rows", lines, {})
+
+    def plot(self, *arguments: Any, **options: Any) -> Axes:
+        """The dendrogram, with the arguments of `pyclustrd.plots.tree`."""
+        return pyclustrd.plots.tree(self, *arguments, **options)
+
+
+def hclust(d: Any, method: str = "complete", members: Any = None) -> HclustResult:
+    """Agglomerative clustering, as R's `hclust`, with R's choice among equal distances.
+
+    `d` comes from `dist` or `as_dist`. `method` is "ward.D", "ward.D2", "single", "complete", "average",
+    "mcquitty", "median" or "centroid"; the last two are meant for squared distances. `members` gives the
+    size of each cluster, if `d` holds the distances between clusters.
+    """
+    if isinstance(method, str) and method.lower() == "ward":
+        warnings.warn('as in R, "ward" means "ward.D"; SciPy\'s "ward" is "ward.D2"', stacklevel=2)
+        method = "ward.D"
+    method = match_arg("method", method, METHODS)
+    d = _checked_distances(d)
+    weights = np.ones(d.Size) if members is None else np.asarray(members, dtype=np.float64)
+    if weights.shape != (d.Size,) or not ((weights > 0) & (weights < 1e18)).all():
+        raise ValueError(f"members must hold a size above 0 for each of the {d.Size:,} rows")
+    pairs, heights = agglomerate(np.array(d.values, dtype=np.float64), method, weights)
+    merge = np.where(pairs < d.Size, -pairs - 1, pairs - d.Size + 1)
+    return HclustResult(merge, heights, np.array(hierarchy.leaf_order(pairs)) + 1, d.Labels, method, d.method)
+
+
+def cutree(tree: HclustResult, k: Any = None, h: Any = None) -> Labelled:
+    """Each row's cluster, from 1, when the tree is cut into `k` clusters or at height `h`, as R's `cutree`.
+
+    Several values give a table with a column for each. If both are given, `k` counts.
+    """
+    if not isinstance(tree, HclustResult):
+        raise TypeError(f"tree must be a result of hclust, not {type(tree).__name__}")
+    asked, n_rows = np.ravel(h if k is None else k).tolist(), len(tree.merge) + 1
+    if asked in ([], [None]):
+        raise ValueError("give k, the number of clusters, or h, the height of the cut")
+    if k is not None:
+        counts = asked = [check_count("k", count, high=n_rows, of="rows") for count in asked]
+    elif (np.diff(tree.height) < 0).any():
+        raise ValueError("a merge of this tree is lower than the one before it, so cut it by k and not by h")
+    else:
+        heights = [check_number("h", height, -np.inf) for height in asked]
+        counts = (n_rows - np.searchsorted(tree.height, heights, side="right")).tolist()
+    pairs = _nodes(tree.merge)
+    cuts = np.column_stack([hierarchy.cut(pairs, count) + 1 for count in counts])
+    if tree.labels is None:
+        return cuts[:, 0] if len(counts) == 1 else cuts
+    return pd.Series(cuts[:, 0], tree.labels) if len(counts) == 1 else pd.DataFrame(cuts, tree.labels, asked)
+
+
+def _nodes(merge: Ints) -> Ints:
+    """R's `merge` in SciPy's numbers: the rows from 0, and then the merges."""
+    return np.where(merge < 0, -merge - 1, merge + len(merge)).astype(np.int64)
+
+
+def _checked_distances(d: Any) -> Dist:
+    if not isinstance(d, Dist):
+        if np.ndim(d) != 1:
+            raise ValueError(
+                "d must be distances: pass dist(data), or as_dist(table) for a square table of them"
+            )
+        d = as_dist(d)
+    if d.Size < 2 or len(d) != d.Size * (d.Size - 1) // 2:
+        raise ValueError(f"a tree needs the distances of 2 or more rows, and d has {len(d):,} of {d.Size:,}")
+    if not -_LARGEST < d.values.min() <= d.values.max() < _LARGEST:
+        at, starts = int((np.abs(d.values) < _LARGEST).argmin()), row_starts(d.Size)
+        row = int(np.searchsorted(starts, at, side="right")) - 1
+        first, second = d.row_names()[[row, row + 1 + at - starts[row]]].tolist()
+        fault = "is missing" if np.isnan(d.values[at]) else f"is past the limit of {_LARGEST:g}"
+        raise ValueError(f"the distance between rows {first!r} and {second!r} {fault}")
+    return d

@@ -1,0 +1,1 @@
+function(data, ...) list(x = base::scale(data, ...))
