@@ -35,9 +35,8 @@ def pursue(rows: Array, columns: Array, n_clusters: int, n_axes: int, random: Ge
     judged = np.ascontiguousarray(white[:, :: -(-len(rows) // _JUDGING_ROWS)])
     single = _unit(columns @ colouring).astype(np.float32)
     pool = np.vstack([single, _fixed_points(white, random)])
-    entropies = _entropies(pool @ judged)
     n_axes = min(n_axes, len(white), _MOST_AXES)
-    seeds = _unlike(pool[np.argsort(entropies, kind="stable")], 12 + 2 * n_axes)
+    seeds = _unlike(pool[np.argsort(entropies(pool @ judged), kind="stable")], 12 + 2 * n_axes)
     subspaces: list[Array] = []
     for seed in seeds:
         if len(subspaces) < _SUBSPACES and all(((axes @ seed) ** 2).sum() < 0.5 for axes in subspaces):
@@ -84,7 +83,7 @@ def _fixed_points(white: Array, random: Generator) -> Array:
     return units
 
 
-def _entropies(scores: Array, cells: Ints | None = None) -> Array:
+def entropies(scores: Array, cells: Ints | None = None) -> Array:
     """For each row of `scores`, a measure that is low where few centres would serve it well.
 
     It rises with Renyi's entropy of order 1/2, taken jointly with the rows' `cells`. Unlike Shannon's, that
@@ -131,5 +130,5 @@ def _grown(
         pool = _unit(pool[np.linalg.norm(pool, axis=1) > 0.1])
         if not len(pool):
             break
-        axes = np.vstack([axes, pool[_entropies(pool @ white, cells).argmin()]])
+        axes = np.vstack([axes, pool[entropies(pool @ white, cells).argmin()]])
     return axes

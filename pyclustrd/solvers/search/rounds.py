@@ -18,6 +18,7 @@ from pyclustrd.solvers.search.shaking import PATIENCE
 _WAVE = 8  # rounds
 _ENOUGH_HITS = 12  # independent rounds that must agree before the automatic search stops early
 _LEAST_DESCENTS = 24
+_SHORTEST_ROUND = 3  # descents
 _SAME = 1e-10  # values this close, relatively, are one optimum
 _WORK_FOR_THREADS = 2e7  # a smaller wave is over before threads have started
 
@@ -31,7 +32,7 @@ class Searched(NamedTuple):
 
 def automatic_effort(work: float) -> int:
     """Some thousands of descents on small data, and under a second's worth on larger, but never very few."""
-    return int(max(_LEAST_DESCENTS, min(2.4e6 / work**0.5, 3e9 / work)))
+    return int(max(_LEAST_DESCENTS, min(4e6 / work**0.5, 4.5e9 / work)))
 
 
 def run_rounds(
@@ -49,9 +50,14 @@ def run_rounds(
     while spent < budget and not (stop_early and n_hits >= _ENOUGH_HITS):
         left = budget - spent
         # The first wave leaves room for later ones, in which some rounds take up the best fit so far.
-        size = min(_WAVE if not fits or left > 4 * _WAVE * PATIENCE else 2, left)
+        n_fresh, n_resumed = min(_WAVE, 1 + left // _SHORTEST_ROUND, left), 0
+        if fits:
+            n_fresh = _WAVE - 2 if left > max(4 * _WAVE * PATIENCE, budget / 2) else 0
+            n_resumed = min(2, left)
+            if stop_early and 2 * n_hits > len(values):  # it only remains to confirm the best
+                n_fresh, n_resumed = min(_WAVE, _ENOUGH_HITS - n_hits, left), 0
+        size = n_fresh + n_resumed
         share = max(1, min(left // size // (1 if fits else 2), int(WORK_AT_ONCE / landscape.work)))
-        n_fresh = max(size - 2, 0) if fits else size
         plans = [
             Round(len(values) + place, int(seed), share, next(starts) if place < n_fresh else fits[0])
             for place, seed in enumerate(random.integers(2**31, size=size))

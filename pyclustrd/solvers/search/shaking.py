@@ -82,12 +82,19 @@ def shake_rows(stream: Ints, partition: Partition, space: Workspace) -> None:
 
 
 @step
-def assign_through_noise(stream: Ints, partition: Partition, space: Workspace, heat: float) -> None:
-    """Blur the scores by `heat` times the clusters' own spread, and give each row its nearest centroid."""
+def assign_through_noise(
+    stream: Ints, partition: Partition, space: Workspace, heat: float, stretches: Floats
+) -> None:
+    """Give each row its nearest centroid, after moving its scores.
+
+    Its distance from its own centroid grows by the share in `stretches`, and is then blurred by `heat` times
+    the clusters' own spread.
+    """
     labels, _, _, _, scores, centroids = partition
     reach = heat * (3 * within_ss(scores, labels, centroids) / scores.size) ** 0.5
     for axis in range(len(scores)):
         for row in range(len(labels)):
-            scores[axis, row] += reach * (2 * uniform(stream) - 1)
+            residual = scores[axis, row] - centroids[labels[row], axis]
+            scores[axis, row] += stretches[row] * residual + reach * (2 * uniform(stream) - 1)
     two_nearest(scores, centroids, labels, space.seconds, space.distances)
     leave_none_empty(stream, labels, space.counts[SIZE])

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.random import Generator
 from scipy.linalg import eigh
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.solvers.matrix import DataMatrix
 from pyclustrd.solvers.search.landscape import Found, Round, most_iterations
+from pyclustrd.solvers.search.pursuit import entropies
 from pyclustrd.solvers.search.seeding import spread_labels
 from pyclustrd.solvers.search.shaking import new_stream
 from pyclustrd.solvers.search.subspace_round import run_round
@@ -60,22 +62,16 @@ class SubspaceLandscape:
         random = np.random.default_rng(plan.seed)
         state, start = new_state(self.model, self.n_clusters, self.n_axes), plan.start
         state.loadings[:] = random.uniform(-1, 1, state.loadings.shape)
-        # No one kind of fresh start suits all data: the natural subspace, the full space, or a random one.
-        turn, labels_lead = plan.number % 4, True
-        if start is None and turn == 1 and self.matrix.categories is None:
-            start = spread_labels(self.matrix.numeric, self.n_clusters, random)
-        elif start is None:
-            if turn == 0:
-                axes = self.natural_axes()[-1 if self.model.alpha < REDUCED / 2 else 0]
-                state.loadings[: len(axes)] = axes
-            start = spread_labels((self.matrix @ state.loadings.T).T, self.n_clusters, random)
-            labels_lead = False
+        labels_lead = True
+        if start is None:
+            start, labels_lead = self._fresh_start(plan.number, state.loadings, random)
         state.partition.labels[:] = start.labels if isinstance(start, Found) else start
-        anneals = plan.seed % 2 == 0  # it suits many rows, and wastes time on few
+        # Annealing suits many rows, and wastes time on few.
+        annealing = min(0.4, self.matrix.shape[0] / 500) * (plan.seed % 3 > 0)
         labels, loadings = np.empty_like(state.partition.labels), np.empty_like(state.loadings)
         limits = plan.descents, most_iterations(self.work)
         value, used = run_round(
-            self.model, state, new_stream(plan.seed), labels_lead, anneals, *limits, labels, loadings
+            self.model, state, new_stream(plan.seed), labels_lead, annealing, self._stretches, *limits, labels, loadings
         )
         return Found(value, labels, loadings), used
 
@@ -94,6 +90,39 @@ class SubspaceLandscape:
                 loadings = np.linalg.qr(np.vstack([loadings, self._principal_axes]).T)[0].T[: self.n_axes]
         whole = model.total + sizes.sum() * np.sum(model.mean**2)
         return Found(float(model.alpha * whole - gains.sum()), found.labels, np.ascontiguousarray(loadings))
+
+    def _fresh_start(self, number: int, loadings: Floats, random: Generator) -> tuple[Ints, bool]:
+        """A partition, and whether it is to choose the first loadings. No one kind suits all data."""
+        factorial, turn = self.model.alpha < REDUCED / 2, number % 4
+        if self.matrix.categories is None and turn % 2:
+            points = self.matrix.numeric
+            if factorial and number % 8 != 1:
+                points = points[random.permutation(self._splitting_columns)[: self.n_axes]]
+            if factorial or turn == 1:
+                return spread_labels(points, self.n_clusters, random), True
+        if turn == 0:
+            axes = self.natural_axes()[-1 if factorial else 0]
+            loadings[: len(axes)] = axes
+        return spread_labels((self.matrix @ loadings.T).T, self.n_clusters, random), False
+
+    @cached_property
+    def _splitting_columns(self) -> Ints:
+        columns = self.matrix.numeric - self.model.mean.T
+        columns /= np.maximum(columns.std(axis=1, keepdims=True), 1e-300)
+        return np.argsort(entropies(columns), kind="stable")[: 2 * self.n_axes]
+
+    @cached_property
+    def _stretches(self) -> Floats:
+        """Factorial k-means bends its subspace to hold each row where it is, the more so the greater the
+        row's leverage h. As in regression, the row's residual would be 1 / (1 - h) times as large without it.
+        Twice that gain has proved best for freeing rows.
+        """
+        if self.model.alpha >= REDUCED / 2:
+            return np.zeros(self.matrix.shape[0])
+        variances, axes = self._spectrum
+        varying = variances > 1e-12 * variances[0]
+        leverages = np.minimum((self.matrix @ axes[varying].T) ** 2 @ (1 / variances[varying])*(1-self.n_axes/len(axes)), 0.7)
+        return 2 * leverages / (1 - leverages)
 
     @cached_property
     def _spectrum(self) -> tuple[Floats, Floats]:

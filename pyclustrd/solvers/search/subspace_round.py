@@ -19,7 +19,7 @@ from pyclustrd.solvers.search.shaking import (
 )
 from pyclustrd.solvers.subspace import SubspaceModel, SubspaceState, descend, update_loadings
 
-_COOLING_STEPS, _ANNEALING_COST = 15, 3  # which take as long as this many descents
+_COOLING_STEPS, _ANNEALING_COST = 20, 4  # which take as long as this many descents
 
 
 @step
@@ -37,7 +37,8 @@ def run_round(
     state: SubspaceState,
     stream: Ints,
     labels_lead: bool,
-    anneals: bool,
+    annealing: float,
+    stretches: Floats,
     n_descents: int,
     max_iter: int,
     labels: Ints,
@@ -56,10 +57,10 @@ def run_round(
             copy_vector(labels, partition.labels)
             copy_matrix(loadings, state.loadings)
             n_updates = 1
-            if anneals and used + _ANNEALING_COST < n_descents and uniform(stream) < 0.35:
+            if used + _ANNEALING_COST < n_descents and uniform(stream) < annealing:
                 # Factorial k-means bends its subspace to its partition, which holds single moves back. So
                 # assign the rows through a dying noise, with the loadings following at each step.
-                n_updates, heat, used = _COOLING_STEPS, 0.7 + 1.5 * uniform(stream), used + _ANNEALING_COST
+                n_updates, heat, used = _COOLING_STEPS, 0.25 + 1.9 * uniform(stream) ** 2, used + _ANNEALING_COST
             elif uniform(stream) < 0.25:
                 _redraw_axis(stream, state.loadings)
                 n_updates = 0
@@ -70,7 +71,7 @@ def run_round(
                 place_centroids(partition, state.loadings)
                 if heat:
                     assign_through_noise(
-                        stream, partition, state.kmeans, heat * (1 - 0.7 * update / n_updates)
+                        stream, partition, state.kmeans, heat * (1 - 0.9 * update / n_updates), stretches
                     )
                 else:
                     shake_rows(stream, partition, state.kmeans)
