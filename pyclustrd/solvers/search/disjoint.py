@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.solvers.disjoint import descent_work, new_state
 from pyclustrd.solvers.matrix import DataMatrix
 from pyclustrd.solvers.search.disjoint_round import run_round
-from pyclustrd.solvers.search.landscape import Found, Round, most_iterations
+from pyclustrd.solvers.search.landscape import Found, Round
 from pyclustrd.solvers.search.seeding import spread_labels
 from pyclustrd.solvers.search.shaking import new_stream
 
@@ -55,8 +56,8 @@ class DisjointLandscape:
         else:
             labels[:] = spread_labels(self.matrix.numeric, self.n_clusters, random)
         best = Found(0.0, np.empty_like(labels), np.empty_like(state.loadings), np.empty_like(groups))
-        most, iterations, stream = plan.descents, most_iterations(self.work), new_stream(plan.seed)
-        value, used = run_round(self.matrix, state, stream, groupings, most, iterations, *best[1:])
+        arguments = self.matrix, state, new_stream(plan.seed), groupings, plan.descents, *best[1:]
+        value, used = parallel.interruptible(plan.descents * self.work, run_round, *arguments)
         return best._replace(value=-value), used
 
     def fit_axes(self, found: Found, sums: Floats, sizes: Ints) -> Found:

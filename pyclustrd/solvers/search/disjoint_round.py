@@ -1,7 +1,7 @@
 """A round of the search for CDPCA."""
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_bool, routine, step
+from pyclustrd.core.jit import any_bool, any_int, step
 from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.components import gather, move_variables, refit
 from pyclustrd.solvers.disjoint import DisjointState, descend
@@ -41,7 +41,7 @@ def _group_variables(stream: Ints, state: DisjointState, n_tries: int, kept: Int
             record = 0.0
             for share in parts.values:
                 record += share * (1 + 1e-12)
-            if move_variables(parts, record, any_bool(True)) == record:
+            if move_variables(parts, record, any_bool(True)) == record or state.kmeans.stop[0]:
                 break
         if record > best:
             best = record
@@ -49,14 +49,13 @@ def _group_variables(stream: Ints, state: DisjointState, n_tries: int, kept: Int
         copy_vector(kept, parts.groups)
 
 
-@routine
+@step
 def run_round(
     matrix: DataMatrix,
     state: DisjointState,
     stream: Ints,
     n_groupings: int,
     n_descents: int,
-    max_iter: int,
     best_labels: Ints,
     best_loadings: Floats,
     best_groups: Ints,
@@ -68,7 +67,7 @@ def run_round(
     recount(matrix, partition)
     _group_variables(stream, state, n_groupings, best_groups)
     highest, failures, used = -1.0, 0, 0
-    while used < n_descents and failures < PATIENCE:
+    while used < n_descents and failures < PATIENCE and not state.kmeans.stop[0]:
         if used:
             copy_vector(best_labels, partition.labels)
             copy_vector(best_groups, groups)
@@ -80,7 +79,9 @@ def run_round(
                 shake_rows(stream, partition, state.kmeans)
             if kind > 0.5:
                 _shake_groups(stream, state)
-        value = descend(matrix, state, assign_by_kmeans, True, 1e-13 * matrix.numeric.size, max_iter)[0]
+        value = descend(
+            matrix, state, assign_by_kmeans, True, 1e-13 * matrix.numeric.size, any_int(_MAX_ITER)
+        )[0]
         used, failures = used + 1, failures + 1
         if value > highest * (1 + 1e-12):
             highest, failures = value, 0

@@ -7,7 +7,6 @@ import numpy as np
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.solvers.matrix import DataMatrix
 
-WORK_AT_ONCE = 3e9  # multiply-adds between two chances for Ctrl-C
 _NO_GROUPS = np.empty(0, np.int64)
 
 
@@ -23,11 +22,6 @@ class Round(NamedTuple):
     seed: int
     descents: int  # the most that it may use
     start: Ints | Found | None  # a partition or a fit, or None for a fresh start
-
-
-def most_iterations(work: float) -> int:
-    """Of one descent. Ten make up its `work`."""
-    return int(np.clip(10 * WORK_AT_ONCE / work, 1, 1000))
 
 
 class Landscape(Protocol):

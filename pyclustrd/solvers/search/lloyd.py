@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import routine
+from pyclustrd.core.jit import step
 from pyclustrd.rbase.clusters import BLOCK, cluster_means, distance_space, two_nearest
 
 _WORK_AT_ONCE = 200_000_000  # multiply-adds between two chances for Ctrl-C
@@ -111,7 +111,7 @@ def settled(scores: Floats, labels: Ints, n_clusters: int) -> Ints:
     )
 
 
-@routine
+@step
 def _assign(scores: Floats, centres: Floats, drift: float, first: int, end: int, tally: _Tally) -> int:
     """Give each row that may have moved its nearest centre. Returns how many did move."""
     labels, errors, safe_until, sums, sizes, block, slots, distances = tally

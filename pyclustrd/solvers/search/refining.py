@@ -13,9 +13,9 @@ from pyclustrd.solvers.search.swaps import swapped
 
 _PASSES = 10  # of k-means, between two updates of the loadings
 _BUDGET = 8e8  # in the units of `affordable_steps`
-_LEAST_STEPS, _MOST_STEPS = 6, 200
+_LEAST_STEPS, _MOST_STEPS = 6, 80
 _ROUGH = 1e-4  # a step that gains less than this share of the value cannot change the order of the fits
-_FINE = 1e-8
+_FINE = 1e-7
 _SAME_PARTITION = 0.93  # the share of rows on which two partitions must agree
 
 
@@ -66,22 +66,22 @@ class Descent:
 
 
 def refined(landscape: Landscape, candidates: Iterable[Found], random: Generator) -> list[Found]:
-    """The candidates after a few steps each, best first. The leaders get swaps and many more steps."""
+    """The candidates after a few steps each, best first. The leaders get swaps and more steps."""
     steps = affordable_steps(landscape)
-    n_leaders = 1 + (steps > 20)
     fits: list[Found] = []
     for found in candidates:
-        fits.append(Descent(landscape, found).run(steps // 10, _ROUGH).found)
-        fits = distinct(fits, max(1, steps // 3))
-    for place, found in enumerate(fits[:n_leaders]):
-        descent = Descent(landscape, found).run(steps // 4, _ROUGH)
-        for _ in range(1 + steps // 50):
+        fits.append(Descent(landscape, found).run(steps // 20, _ROUGH).found)
+    fits = distinct(fits, steps // 3)
+    for place, found in enumerate(fits[: 1 + (steps > 20)]):
+        descent = Descent(landscape, found)
+        for _ in range(1 + steps // 30):
             before = descent.found.value
-            descent.swap(steps // 4, random).run(steps // 4, _ROUGH)
+            descent.swap(steps // 4, random).run(steps // 8, _ROUGH)
             if before - descent.found.value <= _ROUGH * abs(before):
                 break
-        fits[place] = descent.run(steps).found
-    return sorted(fits, key=lambda found: found.value)
+        fits[place] = descent.run(steps // 8).found
+    fits.sort(key=lambda found: found.value)
+    return fits
 
 
 def distinct(fits: list[Found], count: int) -> list[Found]:
@@ -94,6 +94,8 @@ def distinct(fits: list[Found], count: int) -> list[Found]:
 
 
 def _agree(first: Ints, second: Ints) -> bool:
+    stride = 1 + len(first) // 200_000
+    first, second = first[::stride], second[::stride]
     count = max(first.max(), second.max()) + 1
     shared = np.bincount(first * count + second, minlength=count**2).reshape(count, count)
     # Clusters count alike, so that two fits differ if only one of them has found a rare cluster.

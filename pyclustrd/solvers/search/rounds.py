@@ -12,12 +12,12 @@ from numpy.random import Generator
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Ints
-from pyclustrd.solvers.search.landscape import WORK_AT_ONCE, Found, Landscape, Round
+from pyclustrd.solvers.search.landscape import Found, Landscape, Round
 from pyclustrd.solvers.search.shaking import PATIENCE
 
 _WAVE = 8  # rounds
 _ENOUGH_HITS = 12  # independent rounds that must agree before the automatic search stops early
-_LEAST_DESCENTS = 24
+_LEAST_DESCENTS = 21
 _SHORTEST_ROUND = 3  # descents
 _SAME = 1e-10  # values this close, relatively, are one optimum
 _WORK_FOR_THREADS = 2e7  # a smaller wave is over before threads have started
@@ -30,9 +30,14 @@ class Searched(NamedTuple):
     n_descents: int
 
 
-def automatic_effort(work: float) -> int:
-    """Some thousands of descents on small data, and under a second's worth on larger, but never very few."""
-    return int(max(_LEAST_DESCENTS, min(4e6 / work**0.5, 4.5e9 / work)))
+def automatic_effort(work: float, sampled: bool) -> int:
+    """Some thousands of descents on small data, and fewer on larger, but never very few.
+
+    On a sample the rounds need only find the right kind of fit, which later stages will finish.
+    """
+    millions = work / 1e6
+    most = 1000 / millions if sampled else 4000 / max(millions**0.5, millions**1.2)
+    return int(max(_LEAST_DESCENTS, most))
 
 
 def run_rounds(
@@ -44,6 +49,7 @@ def run_rounds(
     n_jobs: int | None,
 ) -> Searched:
     """Spend `budget` descents or, with `stop_early`, stop when the rounds agree."""
+    parallel.check_jobs(n_jobs)
     values: list[float] = []
     fits: list[Found] = []
     spent = n_hits = 0
@@ -57,7 +63,7 @@ def run_rounds(
             if stop_early and 2 * n_hits > len(values):  # it only remains to confirm the best
                 n_fresh, n_resumed = min(_WAVE, _ENOUGH_HITS - n_hits, left), 0
         size = n_fresh + n_resumed
-        share = max(1, min(left // size // (1 if fits else 2), int(WORK_AT_ONCE / landscape.work)))
+        share = max(1, left // size // (1 if fits else 2))
         plans = [
             Round(len(values) + place, int(seed), share, next(starts) if place < n_fresh else fits[0])
             for place, seed in enumerate(random.integers(2**31, size=size))

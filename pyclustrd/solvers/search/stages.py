@@ -52,7 +52,7 @@ def search(
         explored = landscape.on(sample.matrix if basis is None else as_matrix(sample.matrix @ basis.T))
     led = [_clustered(sample, axes, n_clusters, random) for axes in leads]
     starts = chain((found.labels for found in led), repeat(None if start is None else start[sample.rows]))
-    budget = effort or automatic_effort(explored.work)
+    budget = effort or automatic_effort(explored.work, sampled)
     rough = run_rounds(explored, starts, budget, effort is None, random, n_jobs)
     if explored is landscape and (start is not None or n_clusters < _MANY_CLUSTERS):
         return rough
@@ -63,7 +63,7 @@ def search(
     given = []
     if start is not None:
         given = [
-            Descent(landscape, fits[0]._replace(labels=start)).run(2 * affordable_steps(landscape)).found
+            Descent(landscape, fits[0]._replace(labels=start)).run(4 * affordable_steps(landscape)).found
         ]
         if effort == 1:
             return rough._replace(fits=given)
@@ -92,7 +92,8 @@ def _on_more_rows(
         stage = landscape.on(sample.matrix)
         fits = refined(stage, carried(stage, candidates), random)
         candidates = placed(fits[: affordable_steps(landscape) // 3])
-    return refined(landscape, carried(landscape, candidates + natural), random)
+    best = refined(landscape, carried(landscape, candidates + natural), random)[0]
+    return [Descent(landscape, best).run(affordable_steps(landscape)).found]
 
 
 def _pursued(

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.random import Generator
 from scipy.linalg import eigh
 
+from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.solvers.matrix import DataMatrix
-from pyclustrd.solvers.search.landscape import Found, Round, most_iterations
+from pyclustrd.solvers.search.landscape import Found, Round
 from pyclustrd.solvers.search.pursuit import entropies
 from pyclustrd.solvers.search.seeding import spread_labels
 from pyclustrd.solvers.search.shaking import new_stream
-from pyclustrd.solvers.search.subspace_round import run_round
+from pyclustrd.solvers.search.subspace_round import Shakes, run_round
 from pyclustrd.solvers.subspace import REDUCED, SubspaceModel, descent_work, new_state
 from pyclustrd.solvers.subspace_problem import build_model
 
@@ -69,10 +70,9 @@ class SubspaceLandscape:
         # Annealing suits many rows, and wastes time on few.
         annealing = min(0.4, self.matrix.shape[0] / 500) * (plan.seed % 3 > 0)
         labels, loadings = np.empty_like(state.partition.labels), np.empty_like(state.loadings)
-        limits = plan.descents, most_iterations(self.work)
-        value, used = run_round(
-            self.model, state, new_stream(plan.seed), labels_lead, annealing, self._stretches, *limits, labels, loadings
-        )
+        shakes = Shakes(new_stream(plan.seed), annealing, self._stretches)
+        arguments = self.model, state, shakes, labels_lead, plan.descents, labels, loadings
+        value, used = parallel.interruptible(plan.descents * self.work, run_round, *arguments)
         return Found(value, labels, loadings), used
 
     def fit_axes(self, found: Found, sums: Floats, sizes: Ints) -> Found:
@@ -121,7 +121,8 @@ class SubspaceLandscape:
             return np.zeros(self.matrix.shape[0])
         variances, axes = self._spectrum
         varying = variances > 1e-12 * variances[0]
-        leverages = np.minimum((self.matrix @ axes[varying].T) ** 2 @ (1 / variances[varying])*(1-self.n_axes/len(axes)), 0.7)
+        leverages = (self.matrix @ axes[varying].T) ** 2 @ (1 / variances[varying])
+        leverages = np.minimum(leverages * (1 - self.n_axes / len(axes)), 0.7)  # outside the subspace
         return 2 * leverages / (1 - leverages)
 
     @cached_property

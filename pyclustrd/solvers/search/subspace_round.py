@@ -1,11 +1,12 @@
 """A round of the search for reduced and factorial k-means."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_bool, routine, step
+from pyclustrd.core.jit import any_bool, any_int, step
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise
 from pyclustrd.solvers.matrix import project
 from pyclustrd.solvers.partition import forget, place_centroids, recount
@@ -19,7 +20,14 @@ from pyclustrd.solvers.search.shaking import (
 )
 from pyclustrd.solvers.subspace import SubspaceModel, SubspaceState, descend, update_loadings
 
+_MAX_ITER = 1000
 _COOLING_STEPS, _ANNEALING_COST = 20, 4  # which take as long as this many descents
+
+
+class Shakes(NamedTuple):
+    stream: Ints
+    annealing: float  # the share of shakes that anneal
+    stretches: Floats  # for `assign_through_noise`
 
 
 @step
@@ -31,26 +39,23 @@ def _redraw_axis(stream: Ints, loadings: Floats) -> None:
     orthonormalise(loadings)
 
 
-@routine
+@step
 def run_round(
     model: SubspaceModel,
     state: SubspaceState,
-    stream: Ints,
+    shakes: Shakes,
     labels_lead: bool,
-    annealing: float,
-    stretches: Floats,
     n_descents: int,
-    max_iter: int,
     labels: Ints,
     loadings: Floats,
 ) -> tuple[float, int]:
     """Leaves the best fit in `labels` and `loadings`; returns its value and the descents used."""
-    partition = state.partition
+    partition, (stream, annealing, stretches) = state.partition, shakes
     forget(partition)
     orthonormalise(state.loadings)
     leave_none_empty(stream, partition.labels, state.kmeans.counts[0])
     best, failures, used = np.inf, 0, 0
-    while used < n_descents and failures < PATIENCE:
+    while used < n_descents and failures < PATIENCE and not state.kmeans.stop[0]:
         # Updates of the loadings, to suit the labels, before the descent.
         n_updates, heat = int(labels_lead), 0.0
         if used:
@@ -60,7 +65,8 @@ def run_round(
             if used + _ANNEALING_COST < n_descents and uniform(stream) < annealing:
                 # Factorial k-means bends its subspace to its partition, which holds single moves back. So
                 # assign the rows through a dying noise, with the loadings following at each step.
-                n_updates, heat, used = _COOLING_STEPS, 0.25 + 1.9 * uniform(stream) ** 2, used + _ANNEALING_COST
+                n_updates, heat = _COOLING_STEPS, 0.25 + 1.9 * uniform(stream) ** 2
+                used += _ANNEALING_COST
             elif uniform(stream) < 0.25:
                 _redraw_axis(stream, state.loadings)
                 n_updates = 0
@@ -77,7 +83,7 @@ def run_round(
                     shake_rows(stream, partition, state.kmeans)
                 recount(model.matrix, partition)
             update_loadings(model, state)
-        value = descend(model, state, 0.0, max_iter, any_bool(False))
+        value = descend(model, state, 0.0, any_int(_MAX_ITER), any_bool(False))
         used, failures = used + 1, failures + 1
         if value < best * (1 - 1e-12):
             best, failures = value, 0

@@ -16,7 +16,7 @@ _LEAST_GAIN = 1e-4  # a smaller share of the error is no sign of a new optimum
 def swapped(scores: Floats, centres: Floats, most_swaps: int, random: Generator) -> Floats:
     """Centres whose error on the scores (d x n) is no larger."""
     best = Clustering(scores, centres).descend(_PASSES).measure()
-    count, spare_failures = 1 + len(centres) // 10, 2
+    count, spare_failures = 1 + len(centres) // 10, 4
     for _ in range(most_swaps):
         if not best.errors.any():
             break
