@@ -6,6 +6,7 @@ A subspace grows from a good candidate, one direction at a time. Clusters make t
 each other, so sliced inverse regression (Li 1991) on those chosen so far offers further candidates.
 """
 
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,11 +14,11 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.rbase.clusters import nearest
+from pyclustrd.solvers.search.lloyd import Clustering
 
 Array: TypeAlias = NDArray[np.floating[Any]]  # in single or double precision
 
-_UNITS, _ITERATIONS = 48, 30
+_FEWEST_UNITS, _UNIT_CELLS, _ITERATIONS = 40, 60_000_000, 24  # a small table affords more units
 _JUDGING_ROWS = 10_000  # of a larger sample, only so many are used to compare candidates
 _BIN_WIDTH, _BINS = 0.35, 40  # in standard deviations
 _SUBSPACES = 3
@@ -35,12 +36,20 @@ def pursue(rows: Array, columns: Array, n_clusters: int, n_axes: int, random: Ge
     judged = np.ascontiguousarray(white[:, :: -(-len(rows) // _JUDGING_ROWS)])
     single = _unit(columns @ colouring).astype(np.float32)
     pool = np.vstack([single, _fixed_points(white, random)])
-    n_axes = min(n_axes, len(white), _MOST_AXES)
-    seeds = _unlike(pool[np.argsort(entropies(pool @ judged), kind="stable")], 12 + 2 * n_axes)
+    scores, n_axes = pool @ judged, min(n_axes, len(white), _MOST_AXES)
+    order = np.argsort(entropies(scores), kind="stable")
+    seeds = _unlike(pool[order], 12 + 2 * n_axes)
+    grow = partial(_grown, white=judged, single=single, n_clusters=n_clusters, n_axes=n_axes, random=random)
     subspaces: list[Array] = []
-    for seed in seeds:
+    # On ratings every column has little entropy, and the one that falls into two halves is a better guess.
+    for seed in [seeds[0], pool[_split_shares(scores).argmax()], *seeds[1:]]:
         if len(subspaces) < _SUBSPACES and all(((axes @ seed) ** 2).sum() < 0.5 for axes in subspaces):
-            subspaces.append(_grown(seed, seeds, single, judged, n_clusters, n_axes, random))
+            subspaces.append(grow(seed, seeds, n_mixtures=2))
+    # On few rows a mixture of columns follows the noise, which a single column cannot.
+    plain = _unlike(single[order[order < len(single)]], len(seeds))
+    axes = grow(plain[0], plain, n_mixtures=0)
+    if all(((axes @ other.T) ** 2).sum() < len(axes) - 0.02 for other in subspaces):
+        subspaces.append(axes)
     return [np.asarray(axes @ whitening, float) for axes in subspaces]
 
 
@@ -69,7 +78,7 @@ def _fixed_points(white: Array, random: Generator) -> Array:
 
     Newton's step alone would be drawn to minima as much as to maxima, and so to heavy tails.
     """
-    n_units = min(_UNITS, 2 * len(white))
+    n_units = min(max(_FEWEST_UNITS, _UNIT_CELLS // white.size), 2 * len(white))
     units = _unit(random.standard_normal((n_units, len(white)), np.float32))
     skew = (np.arange(n_units)[:, None] % 2).astype(np.float32)
     phases, frequencies = skew * (np.pi / 2), 1.5 - 0.3 * skew
@@ -83,13 +92,26 @@ def _fixed_points(white: Array, random: Generator) -> Array:
     return units
 
 
+def _binned(scores: Array) -> Ints:
+    return (scores * (1 / _BIN_WIDTH) + _BINS / 2).clip(0, _BINS - 1).astype(np.int64)
+
+
+def _split_shares(scores: Array) -> Floats:
+    """For each row of `scores`, the share of its variance that the best cut in two explains."""
+    shares = np.array([np.bincount(row, minlength=_BINS) for row in _binned(scores)]) / scores.shape[1]
+    gaps = np.arange(_BINS) - (shares @ np.arange(_BINS))[:, None]
+    below, sums = shares.cumsum(axis=1), (shares * gaps).cumsum(axis=1)
+    between = (sums**2 / np.maximum(below * (1 - below), 1e-9)).max(axis=1)
+    return between / np.maximum((shares * gaps**2).sum(axis=1), 1e-9)
+
+
 def entropies(scores: Array, cells: Ints | None = None) -> Array:
     """For each row of `scores`, a measure that is low where few centres would serve it well.
 
     It rises with Renyi's entropy of order 1/2, taken jointly with the rows' `cells`. Unlike Shannon's, that
     is not lowered by heavy tails.
     """
-    bins = (scores * (1 / _BIN_WIDTH) + _BINS / 2).clip(0, _BINS - 1).astype(np.intp)
+    bins = _binned(scores)
     if cells is not None:
         bins += _BINS * cells
     return np.array([np.sqrt(np.bincount(row)).sum() for row in bins])
@@ -109,8 +131,9 @@ def _unlike(directions: Array, count: int) -> Array:
 def _grown(
     seed: Array,
     seeds: Array,
-    single: Array,
+    n_mixtures: int,
     white: Array,
+    single: Array,
     n_clusters: int,
     n_axes: int,
     random: Generator,
@@ -119,13 +142,14 @@ def _grown(
     axes, n_rows = seed[None], white.shape[1]
     n_cells = max(2, min(8 + n_clusters, n_rows // 30, 64))
     while len(axes) < n_axes:
-        scores = (axes @ white).T
-        cells = nearest(scores, scores[random.choice(n_rows, n_cells, replace=False)])
+        scores = (axes @ white).astype(float)
+        cells = Clustering(scores, scores.T[random.choice(n_rows, n_cells, replace=False)]).labels
         members = (cells == np.arange(n_cells)[:, None]).astype(np.float32)
         means = members @ white.T / np.sqrt(np.maximum(members.sum(axis=1, keepdims=True), 1))
         means -= means @ axes.T @ axes
         dependent = np.argsort(-((means @ single.T) ** 2).sum(axis=0), kind="stable")[:4]
-        pool = np.vstack([seeds, single[dependent], np.linalg.svd(means, full_matrices=False)[2][:2]])
+        mixtures = np.linalg.svd(means, full_matrices=False)[2][:n_mixtures]
+        pool = np.vstack([seeds, single[dependent], mixtures])
         pool -= pool @ axes.T @ axes
         pool = _unit(pool[np.linalg.norm(pool, axis=1) > 0.1])
         if not len(pool):

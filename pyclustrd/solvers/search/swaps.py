@@ -9,40 +9,43 @@ from numpy.random import Generator
 from pyclustrd.core.arrays import Floats
 from pyclustrd.solvers.search.lloyd import Clustering
 
-_PASSES = 12  # of k-means, after each half of a swap
+_PASSES = 8  # of k-means, after centres are added; twice as many follow their removal
 _LEAST_GAIN = 1e-4  # a smaller share of the error is no sign of a new optimum
+_PATIENCE = 5  # failed swaps in a row
 
 
 def swapped(scores: Floats, centres: Floats, most_swaps: int, random: Generator) -> Floats:
     """Centres whose error on the scores (d x n) is no larger."""
-    best = Clustering(scores, centres).descend(_PASSES).measure()
-    count, spare_failures = 1 + len(centres) // 10, 4
+    best, n_clusters = Clustering(scores, centres).descend(_PASSES).measure(), len(centres)
+    failures, tried = 0, np.zeros(n_clusters)
     for _ in range(most_swaps):
-        if not best.errors.any():
+        if failures == _PATIENCE or not best.errors.any():
             break
-        more = np.vstack([best.centres, _needed(best, count, random)])
-        fewer = _without_idlest(Clustering(scores, more).descend(_PASSES).measure(), len(centres))
+        # By the total error alone, a large round cluster would always come before two small ones in one.
+        totals = np.bincount(best.labels, best.errors, n_clusters)
+        needs = totals / np.sqrt(best.sizes + 1) * random.uniform(0.5, 1, n_clusters) * 0.3**tried
+        needy = np.argsort(-needs)[: 1 + n_clusters // (6 + 4 * failures)]
+        rows = [
+            best.errors.argmax(),
+            *(_far_row(best, cluster, random) for cluster in needy if needs[cluster]),
+        ]
+        more = Clustering(scores, np.vstack([best.centres, scores[:, rows].T])).descend(_PASSES).measure()
+        fewer = _without_idlest(more, n_clusters)
+        del more
         trial = Clustering(scores, fewer).descend(2 * _PASSES).measure()
-        error, record = trial.errors.sum(), best.errors.sum()
+        error, record = trial.errors.sum(), totals.sum()
+        tried[needy] += 1
+        failures = 0 if error < record * (1 - _LEAST_GAIN) else failures + 1
         if error < record:
+            tried = tried[Clustering(np.ascontiguousarray(trial.centres.T), best.centres).labels]
             best = trial
-        if error > record * (1 - _LEAST_GAIN):
-            if count == 1 and not spare_failures:
-                break
-            count, spare_failures = max(count - 1, 1), spare_failures - (count == 1)
     return best.centres
 
 
-def _needed(clustering: Clustering, count: int, random: Generator) -> Floats:
-    """The farthest row of all, and a row of each of `count` clusters. Large errors are the likeliest."""
-    labels, errors = clustering.labels, clustering.errors
-    totals = np.bincount(labels, errors)
-    rows = [errors.argmax()]
-    for cluster in np.argsort(-totals * random.uniform(0.5, 1, len(totals)))[:count]:
-        if totals[cluster]:
-            members = np.flatnonzero(labels == cluster)
-            rows.append(random.choice(members, p=errors[members] / totals[cluster]))
-    return clustering.scores[:, rows].T
+def _far_row(clustering: Clustering, cluster: int, random: Generator) -> int:
+    members = np.flatnonzero(clustering.labels == cluster)
+    errors = clustering.errors[members]
+    return int(random.choice(members, p=errors / errors.sum()))
 
 
 def _without_idlest(clustering: Clustering, n_kept: int) -> Floats:
