@@ -8,7 +8,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from benchmarks import optima, same_call
+from benchmarks import growth, optima, peers, same_call
 from benchmarks.same_call import Row
 from pyclustrd.core.files import atomic
 from pyclustrd.parity.r.session import shared_session
@@ -19,12 +19,16 @@ SECTIONS = (
     same_call.fits,
     same_call.analyses,
     same_call.fortran,
-    optima.peers,
+    optima.held_out,
+    optima.kmeans,
     optima.economies,
     optima.real_data,
-    optima.million_rows,
+    peers.drclust,
+    growth.million_rows,
+    growth.ten_times,
     same_call.new_processes,
 )
+ON_REQUEST = (optima.tuning, optima.known_values)
 
 
 def table(rows: list[Row]) -> str:
@@ -38,7 +42,7 @@ def chart(against_r: list[Row], against_peer: list[Row]) -> Figure:
     figure = Figure(figsize=(11, 6.5), layout="constrained")
     panels = (
         (against_r, "call", "The same call: times faster than R", 100),
-        (against_peer, "drclust", "As good an objective: times faster than drclust", 5),
+        (against_peer, "drclust", "As good an objective: times faster than drclust", 10),
     )
     for ax, colour, (rows, key, title, target) in zip(figure.subplots(1, 2), COLOURS, panels, strict=False):
         names = [f"{row['data']}: {row[key].replace('`', '').split('(')[0].split(',')[0]}" for row in rows]
@@ -62,21 +66,21 @@ def setting() -> str:
 
 
 def main(wanted: list[str]) -> None:
-    if unknown := set(wanted) - {section.__name__ for section in SECTIONS}:
-        sys.exit(f"no section {', '.join(unknown)}; there are {', '.join(s.__name__ for s in SECTIONS)}")
+    by_name = {section.__name__: section for section in (*SECTIONS, *ON_REQUEST)}
+    if unknown := set(wanted) - set(by_name):
+        sys.exit(f"no section {', '.join(unknown)}; there are {', '.join(by_name)}")
     results: dict[object, list[Row]] = {}
-    for section in SECTIONS:
-        if section.__name__ in wanted or not wanted:
-            print(section.__doc__, flush=True)
-            for row in section():
-                print("  ", *row.values(), sep=" | ", flush=True)
-                results.setdefault(section, []).append(row)
+    for section in [by_name[name] for name in wanted] or SECTIONS:
+        print(section.__doc__, flush=True)
+        for row in section():
+            print("  ", *row.values(), sep=" | ", flush=True)
+            results.setdefault(section, []).append(row)
     if wanted:
         return
     with atomic(DOCS / "images" / "benchmark.png") as draft:
         chart(
             results[same_call.fits] + results[same_call.analyses],
-            [row for row in results[optima.peers] if row["starts"]],
+            results[peers.drclust],
         ).savefig(draft, dpi=110)
     parts = [
         "# Benchmark results",

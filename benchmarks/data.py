@@ -5,20 +5,34 @@ from sklearn import datasets as sklearn_data
 
 from benchmarks.measure import in_r
 from pyclustrd import datasets
-from pyclustrd.core.arrays import Floats
+from pyclustrd.core.arrays import Floats, Ints
 
 CLUSTERS, AXES = 8, 4
 
 
 def generated(n_rows: int, n_variables: int, planted: bool) -> Floats:
+    return with_labels(n_rows, n_variables, planted)[0]
+
+
+def with_labels(n_rows: int, n_variables: int, planted: bool) -> tuple[Floats, Ints | None]:
     """Standard normal noise; `planted` adds eight overlapping clusters in a random 4-D subspace."""
     random = np.random.default_rng([n_rows, n_variables, planted])
     data = random.standard_normal((n_rows, n_variables))
-    if planted:
-        subspace = np.linalg.qr(random.standard_normal((n_variables, AXES)))[0]
-        centroids = 3 * random.standard_normal((CLUSTERS, AXES)) @ subspace.T
-        data += centroids[random.integers(CLUSTERS, size=n_rows)]
-    return data
+    if not planted:
+        return data, None
+    subspace = np.linalg.qr(random.standard_normal((n_variables, AXES)))[0]
+    centroids = 3 * random.standard_normal((CLUSTERS, AXES)) @ subspace.T
+    labels = random.integers(CLUSTERS, size=n_rows)
+    return data + centroids[labels], labels
+
+
+def among_noise(n_rows: int, n_variables: int, n_clusters: int, n_axes: int = AXES) -> tuple[Floats, Ints]:
+    """Standard normal noise, with clusters in the first `n_axes` columns alone."""
+    random = np.random.default_rng(n_clusters)
+    centroids, labels = random.normal(0, 6, (n_clusters, n_axes)), random.integers(n_clusters, size=n_rows)
+    data = random.standard_normal((n_rows, n_variables))
+    data[:, :n_axes] += centroids[labels]
+    return data, labels
 
 
 def grid(*shapes: tuple[int, int]) -> dict[str, tuple[Floats, int]]:

@@ -1,118 +1,104 @@
-"""The estimators: how good their optima are, and how soon they reach them."""
+"""How good the default search's optima are."""
 
-import math
 import statistics
-import subprocess
-import tracemalloc
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
+import numpy as np
 from sklearn.cluster import KMeans
-from sklearn.decomposition import PCA
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from benchmarks import data as tables
-from benchmarks.measure import R_LIMIT, RFit, as_good, duration, in_r, loss, timed
+from benchmarks import planted
+from benchmarks.estimators import ESTIMATORS, excess, fit, planted_loss, warm_up
+from benchmarks.known import KNOWN
+from benchmarks.measure import duration, loss, timed
 from benchmarks.same_call import Row, r_fit
-from pyclustrd import CDPCA, FactorialKMeans, ReducedKMeans, datasets
+from pyclustrd import ReducedKMeans, datasets
 from pyclustrd.core.arrays import Floats
+from pyclustrd.parity import scoring
 
-ESTIMATORS: dict[str, Any] = {"RKM": ReducedKMeans, "FKM": FactorialKMeans, "CDPCA": CDPCA}
 _R_DEFAULT_STARTS = {"RKM": 100, "FKM": 100, "CDPCA": 30}
-_PEER_SECONDS = 20  # drclust gets fewer than 100 starts where those would take longer than this
+_MARGINS = {"RKM": 0.0002, "FKM": 0.01, "CDPCA": 0.002}
+_N_TABLES = 100
 
 
-def _fit(method: str, data: Floats, k: int, d: int, **options: Any) -> tuple[float, float, Any]:
-    """The seconds, the loss and the fitted estimator."""
-    seconds, model = timed(partial(ESTIMATORS[method](k, d, **options).fit, data), repeats=1)
-    return seconds, loss(method, data, model.labels_, model.components_.T), model
+def held_out() -> Iterator[Row]:
+    """The default search on 100 held-out tables, against one descent from the planted partition"""
+    return _against_planted(planted.HELD_OUT)
 
 
-def _warm_up() -> None:
-    for method in ESTIMATORS:
-        _fit(method, datasets.economies().to_numpy(), 3, 2, n_init=20)
+def tuning() -> Iterator[Row]:
+    """The default search on 100 tables of the kind that it was tuned on"""
+    return _against_planted(planted.TUNING)
 
 
-def _tandem(data: Floats, k: int) -> Any:
-    return make_pipeline(StandardScaler(), PCA(4), KMeans(k, n_init=10, random_state=0)).fit(data)
+def _against_planted(family: planted.Family) -> Iterator[Row]:
+    warm_up()
+    results: dict[str, list[tuple[float, float, str]]] = {method: [] for method in ESTIMATORS}
+    for table in map(family.table, range(_N_TABLES)):
+        for method, found in results.items():
+            ours = fit(method, table.data, table.n_clusters, table.n_axes, random_state=0)
+            target = planted_loss(method, table.data, table.labels, table.n_axes)
+            found.append((excess(ours.loss, target), ours.seconds, str(table)))
+    for method, found in results.items():
+        margin = _MARGINS[method]
+        misses = [f"{name}: {gap:.2%} worse" for gap, _, name in found if gap > margin]
+        yield {
+            "method": method,
+            "margin": f"{margin:.2%}",
+            "as good": _N_TABLES - len(misses),
+            "of which better": sum(gap < -margin for gap, _, _ in found),
+            "median time": duration(statistics.median(seconds for _, seconds, _ in found)),
+            "misses": "; ".join(misses),
+        }
 
 
-def _time_to(target: float, limit: float, method: str, data: Floats, k: int, seed: int) -> float:
-    """The time of the first fit with n_init = 1, 2, 4, ... that is as good; infinite past `limit`."""
-    for power in range(20):
-        seconds, reached, _ = _fit(method, data, k, 4, n_init=2**power, random_state=seed)
-        if as_good(reached, target):
-            return seconds
-        if seconds > limit:
-            break
-    return math.inf
+def _kmeans_tables() -> Iterator[tuple[str, Floats, int]]:
+    random = np.random.default_rng(11)
+    for n_rows, n_columns, k in ((300, 4, 6), (5000, 6, 50), (100_000, 3, 50), (20_000, 30, 12)):
+        yield "clean clusters", tables.among_noise(n_rows, n_columns, k, n_columns)[0], k
+    for n_rows, n_columns, k, n_rare, reach in ((200_000, 3, 6, 10, 300), (50_000, 12, 8, 25, 40)):
+        data = tables.among_noise(n_rows, n_columns, k - 2, n_columns)[0]
+        for rows in random.choice(n_rows, (2, n_rare), replace=False):
+            data[rows] = reach * random.standard_normal(n_columns) + random.normal(size=(n_rare, n_columns))
+        yield f"two clusters of {n_rare} rows", data, k
+    data = np.zeros((40_000, 4))
+    data[:60] = random.exponential(size=(60, 4))
+    yield "all but 60 rows equal", data, 8
+    yield "ratings, many rows equal", random.binomial(4, 0.6, (30_000, 3)).astype(float), 12
+    yield "skewed", random.lognormal(size=(30_000, 5)), 20
+    yield "structureless", random.standard_normal((50_000, 5)), 10
 
 
-def _drclust(function: str, method: str, data: Floats, k: int) -> tuple[int, float, float]:
-    """The starts that it was given, its seconds and its loss."""
-
-    def fit(starts: int, seed: int, limit: float = R_LIMIT) -> RFit:
-        call = f"{{set.seed({seed}); drclust::{function}(X, {k}, 4, Rndstart = {starts})}}"
-        return in_r(data, call, "loadNamespace('drclust')", limit)
-
-    runs = [fit(1, 1, limit=_PEER_SECONDS + 5)]
-    starts = max(1, min(100, int(_PEER_SECONDS / max(runs[0].seconds, 1e-3))))
-    if starts > 1:
-        runs = [fit(starts, 1)]
-    if runs[0].seconds < 3:
-        runs += [fit(starts, seed) for seed in (2, 3)]
-    losses = [loss(method, data, run.labels, run.loadings) for run in runs]
-    return starts, statistics.median(run.seconds for run in runs), statistics.median(losses)
-
-
-def _race(function: str, method: str, data: Floats, k: int) -> Row:
-    try:
-        starts, theirs, target = _drclust(function, method, data, k)
-    except subprocess.TimeoutExpired:
-        return {"its time": f"left out: over {_PEER_SECONDS} s a start"}
-    ours = statistics.median(_time_to(target, theirs / 5, method, data, k, seed) for seed in range(5))
-    return {
-        "starts": starts,
-        "its time": duration(theirs),
-        "its objective": f"{abs(target):.7g}",
-        "time to match": duration(ours) if ours < math.inf else "over a fifth of that",
-        "times faster": round(theirs / ours) if ours < math.inf else None,
-    }
-
-
-def peers() -> Iterator[Row]:
-    """Time to an objective as good as drclust's, and what the default search and scikit-learn reach"""
-    _warm_up()
-    blank = dict.fromkeys(["starts", "its time", "its objective", "time to match", "times faster"])
-    for name, (data, k) in tables.grid((600, 20), (5000, 30), (100_000, 50), (100, 2000)).items():
-        tandem_seconds, tandem = timed(partial(_tandem, data, k), repeats=3)
-        tandem_loss = loss("RKM", data, tandem[-1].labels_, tandem[1].components_.T)
-        for method, function in (("RKM", "redkm"), ("CDPCA", "dpcakm")):
-            race = blank | _race(function, method, data, k)
-            seconds, default, _ = _fit(method, data, k, 4, random_state=0)
-            yield {
-                "data": name,
-                "drclust": f"`{function}`",
-                **race,
-                "default search": f"{abs(default):.7g} in {duration(seconds)}",
-                "PCA + KMeans": f"{tandem_loss:.7g} in {duration(tandem_seconds)}" * (method == "RKM"),
-            }
+def kmeans() -> Iterator[Row]:
+    """Reduced k-means with all axes kept, against scikit-learn's KMeans(n_init=10)"""
+    warm_up()
+    for name, data, k in _kmeans_tables():
+        scaled = scoring.standardise(data)
+        models = ReducedKMeans(k, data.shape[1], random_state=0), KMeans(k, n_init=10, random_state=0)
+        seconds = [timed(partial(model.fit, scaled), repeats=1)[0] for model in models]
+        ours, theirs = (((scaled - scoring.fitted(scaled, model.labels_)) ** 2).sum() for model in models)
+        yield {
+            "data": f"{name}, {len(data):,} x {data.shape[1]}",
+            "clusters": k,
+            "scikit-learn": f"{theirs:.7g} in {duration(seconds[1])}",
+            "pyclustrd": f"{ours:.7g} in {duration(seconds[0])}",
+            "ratio of objectives": f"{ours / theirs:.4f}",
+        }
 
 
 def economies() -> Iterator[Row]:
     """The default estimators on the economies, 7 clusters in 4 dimensions, over 20 seeds"""
-    _warm_up()
+    warm_up()
     data = datasets.economies().to_numpy()
     for method, best_known in (("RKM", 133.273032), ("FKM", 3.863957), ("CDPCA", -632.5264)):
-        fits = [_fit(method, data, 7, 4, random_state=seed) for seed in range(20)]
+        fits = [fit(method, data, 7, 4, random_state=seed) for seed in range(20)]
         theirs = r_fit(method, data, 7, 4, _R_DEFAULT_STARTS[method])
-        seconds, digits = statistics.median(fit[0] for fit in fits), 4 if method == "CDPCA" else 6
+        seconds, digits = statistics.median(ours.seconds for ours in fits), 4 if method == "CDPCA" else 6
         yield {
             "method": method,
             "best known": abs(best_known),
-            "seeds that reach it": sum(round(fit[1], digits) <= best_known for fit in fits),
+            "seeds that reach it": sum(round(ours.loss, digits) <= best_known for ours in fits),
             "median time": duration(seconds),
             "R's default call": f"{abs(loss(method, data, theirs.labels, theirs.loadings)):.7g}",
             "R's time": duration(theirs.seconds),
@@ -121,45 +107,35 @@ def economies() -> Iterator[Row]:
 
 
 def real_data() -> Iterator[Row]:
-    """Default estimators on real data, 5 seeds each, against R's default call and a 100-fold search"""
-    _warm_up()
+    """Default estimators on real data, 5 seeds each, against R's default call and the best known value"""
+    warm_up()
     for name, (data, k, d) in tables.real().items():
-        for method in ESTIMATORS:
-            fits = [_fit(method, data, k, d, random_state=seed) for seed in range(5)]
-            effort = 100 * statistics.median_low(fit[2].n_descents_ for fit in fits)
-            best = min(_fit(method, data, k, d, n_init=effort, random_state=99)[1], *(fit[1] for fit in fits))
-            theirs = r_fit(method, data, k, d, _R_DEFAULT_STARTS[method])
-            their_loss = loss(method, data, theirs.labels, theirs.loadings)
+        for method, known in KNOWN[name].items():
+            theirs, best = (-value if method == "CDPCA" else value for value in known)
+            fits = [fit(method, data, k, d, random_state=seed) for seed in range(5)]
+            losses = [float(f"{ours.loss:.7g}") for ours in fits]
+            news = f", but {abs(min(losses))} was found: update known.py" if min(losses) < best else ""
             yield {
                 "data": f"{name} {len(data)} x {data.shape[1]}",
                 "model": f"{method} {k} x {d}",
-                "R": f"{abs(their_loss):.7g}",
-                "best": f"{abs(best):.7g}",
-                "as good as R": sum(as_good(fit[1], their_loss) for fit in fits),
-                "at the best": sum(as_good(fit[1], best) for fit in fits),
-                "median time": duration(statistics.median(fit[0] for fit in fits)),
+                "R": abs(theirs),
+                "best known": f"{abs(best)}{news}",
+                "as good as R": sum(ours <= theirs for ours in losses),
+                "at the best": sum(ours <= min(best, *losses) for ours in losses),
+                "median time": duration(statistics.median(ours.seconds for ours in fits)),
             }
 
 
-def million_rows() -> Iterator[Row]:
-    """1,000,000 x 50, 8 clusters in 4 dimensions, against StandardScaler + PCA + KMeans(n_init=10)"""
-    _warm_up()
-    for kind in ("planted", "structureless"):
-        data = tables.generated(1_000_000, 50, kind == "planted")
-        theirs = timed(partial(_tandem, data, 8), repeats=1)[0]
-        for method in ("RKM", "FKM"):
-            model = ESTIMATORS[method](8, 4, random_state=0)
-            tenth = timed(partial(model.fit, data[:100_000]), repeats=1)[0]
-            tracemalloc.start()
-            seconds = timed(partial(model.fit, data), repeats=1)[0]
-            peak = tracemalloc.get_traced_memory()[1]
-            tracemalloc.stop()
+def known_values() -> Iterator[Row]:
+    """R's default call and a 100-fold search on the real data, beside the stored values"""
+    for name, (data, k, d) in tables.real().items():
+        for method, known in KNOWN[name].items():
+            effort = 100 * fit(method, data, k, d, random_state=0).model.n_descents_
+            theirs = r_fit(method, data, k, d, _R_DEFAULT_STARTS[method])
             yield {
-                "data": kind,
+                "data": name,
                 "method": method,
-                "scikit-learn": duration(theirs),
-                "pyclustrd": duration(seconds),
-                "ratio": round(theirs / seconds, 1),
-                "extra memory / input": round(peak / data.nbytes, 2),
-                "time / time at 100,000 rows": round(seconds / tenth, 1),
+                "R": f"{abs(loss(method, data, theirs.labels, theirs.loadings)):.7g}",
+                "best": f"{abs(fit(method, data, k, d, n_init=effort, random_state=99).loss):.7g}",
+                "stored": known,
             }

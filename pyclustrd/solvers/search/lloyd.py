@@ -53,19 +53,43 @@ class Clustering:
         return (np.sqrt(self.errors) + 2 * (self._tally.safe_until - self._drift)) ** 2 - self.errors
 
     def descend(self, most_passes: float) -> "Clustering":
-        """Move the centres and the rows by turns, until no row moves. An empty cluster takes a far row."""
-        passes, moved = 0, 1
-        while moved and passes < most_passes:
-            means = self._tally.sums / np.maximum(self.sizes, 1)[:, None]
-            if not self.sizes.all():
-                farthest = self.measure().errors.argmax()
-                means[self.sizes == 0] = self.centres[self.sizes == 0]
-                if self.errors[farthest] > rounding(self.scores):
-                    means[self.sizes.argmin()] = self.scores[:, farthest]
-            self._drift += math.sqrt(((means - self.centres) ** 2).sum(axis=1).max())
-            self.centres = means
-            passes, moved = passes + 1, self._assign()
+        """Move the centres and the rows by turns, until no row moves.
+
+        Where clusters touch, the centres creep one way for hundreds of passes. So they gather speed, as in
+        Nesterov's method, and go back to the last means whenever that loses ground.
+        """
+        previous, record, run, passes = self.centres, 0.0, 0, 0
+        while passes < most_passes:
+            passes += 1
+            means = self._means()
+            explained = float(self.sizes @ (means**2).sum(axis=1))
+            if run > 1 and (explained < record or not self.sizes.all()):
+                self._move_to(previous)
+                run = 0
+                continue
+            speed = run / (run + 3) if passes < most_passes - 1 else 0.0
+            run = run + 1 if self.sizes.all() else 0
+            if not self._move_to(means + speed * (means - previous)):
+                if not speed:
+                    break
+                run = 0
+            previous, record = means, explained
         return self
+
+    def _means(self) -> Floats:
+        """The clusters' means. One empty cluster gets the farthest row."""
+        means = self._tally.sums / np.maximum(self.sizes, 1)[:, None]
+        if not self.sizes.all():
+            means[self.sizes == 0] = self.centres[self.sizes == 0]
+            farthest = self.measure().errors.argmax()
+            if self.errors[farthest] > rounding(self.scores):
+                means[self.sizes.argmin()] = self.scores[:, farthest]
+        return means
+
+    def _move_to(self, centres: Floats) -> int:
+        self._drift += math.sqrt(((centres - self.centres) ** 2).sum(axis=1).max())
+        self.centres = centres
+        return self._assign()
 
     def measure(self) -> "Clustering":
         """Look at every row again."""

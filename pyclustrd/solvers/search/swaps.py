@@ -25,10 +25,8 @@ def swapped(scores: Floats, centres: Floats, most_swaps: int, random: Generator)
         totals = np.bincount(best.labels, best.errors, n_clusters)
         needs = totals / np.sqrt(best.sizes + 1) * random.uniform(0.5, 1, n_clusters) * 0.3**tried
         needy = np.argsort(-needs)[: 1 + n_clusters // (6 + 4 * failures)]
-        rows = [
-            best.errors.argmax(),
-            *(_far_row(best, cluster, random) for cluster in needy if needs[cluster]),
-        ]
+        rows = [_far_row(best, cluster, random) for cluster in needy if needs[cluster]]
+        rows.append(int(best.errors.argmax()))
         more = Clustering(scores, np.vstack([best.centres, scores[:, rows].T])).descend(_PASSES).measure()
         fewer = _without_idlest(more, n_clusters)
         del more
