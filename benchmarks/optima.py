@@ -15,7 +15,7 @@ from benchmarks.measure import duration, loss, timed
 from benchmarks.same_call import Row, r_fit
 from pyclustrd import ReducedKMeans, datasets
 from pyclustrd.core.arrays import Floats
-from pyclustrd.parity import scoring
+from pyclustrd.parity.ported import scoring
 
 _R_DEFAULT_STARTS = {"RKM": 100, "FKM": 100, "CDPCA": 30}
 _MARGINS = {"RKM": 0.0002, "FKM": 0.01, "CDPCA": 0.002}

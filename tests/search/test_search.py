@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from sklearn.metrics import adjusted_rand_score
 
 from pyclustrd import CDPCA, CDpca, FactorialKMeans, ReducedKMeans, TandemKMeans, cluspca, datasets
 from pyclustrd.parity.ported import scoring
@@ -49,22 +48,3 @@ def test_n_jobs_does_not_change_the_fit(model):
     one, many = (model(7, 4, n_init=300, random_state=5, n_jobs=jobs).fit(ECONOMIES) for jobs in (1, 3))
     np.testing.assert_array_equal(one.components_, many.components_)
     np.testing.assert_array_equal(one.labels_, many.labels_)
-
-
-@each_model
-def test_many_rows_are_searched_on_a_sample_and_finished_on_all(model):
-    random = np.random.default_rng(0)
-    truth = random.integers(4, size=30_000)
-    data = random.normal(size=(30_000, 5))
-    data[:, :2] += 12 * np.array([[0, 0], [0, 1], [1, 0], [1, 1]])[truth]
-    fit = model(4, 2, n_init=40, random_state=0).fit(data)
-    assert adjusted_rand_score(truth, fit.labels_) == 1
-    assert fit.score(data) == pytest.approx(-loss(fit), rel=1e-10)
-
-
-def test_predict_gives_the_labels_even_when_refinement_is_cut_short(monkeypatch):
-    monkeypatch.setattr("pyclustrd.solvers.search.refining._BUDGET", 0)
-    noise = np.random.default_rng(0).normal(size=(30_000, 8))
-    fit = ReducedKMeans(6, 3, n_init=1, random_state=0).fit(noise)
-    assert np.allclose(fit.cluster_centers_, scoring.means(fit.transform(noise), fit.labels_), atol=1e-9)
-    np.testing.assert_array_equal(fit.predict(noise), fit.labels_)

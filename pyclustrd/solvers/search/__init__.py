@@ -9,14 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.solvers.canonical import fix_signs
 from pyclustrd.solvers.matrix import DataMatrix, as_matrix
 from pyclustrd.solvers.search.disjoint import DisjointLandscape
 from pyclustrd.solvers.search.lloyd import settled
 from pyclustrd.solvers.search.rounds import Searched
 from pyclustrd.solvers.search.stages import search
 from pyclustrd.solvers.search.subspace import SubspaceLandscape
-from pyclustrd.solvers.subspace import REDUCED
-from pyclustrd.solvers.subspace_problem import Problem, build_problem
+from pyclustrd.solvers.search.tandem import from_tandem, kmeans, tandem_may_win
+from pyclustrd.solvers.subspace_problem import Problem
 
 
 class Optimum(NamedTuple):
@@ -36,14 +37,22 @@ def subspace_optimum(
 ) -> Optimum:
     """The best fit of reduced or factorial k-means in `effort` descents, or by default in a budget."""
     matrix, n_clusters = problem.matrix, problem.n_clusters
-    if n_clusters == 1 or problem.model.alpha == 1:  # the partition has no say in the loadings
+    if n_clusters == 1:
         loadings = problem.principal_axes()
-        scores = matrix @ loadings
-        clustered = _kmeans(scores, n_clusters, effort, seed, start, n_jobs)
-        return clustered._replace(loadings=loadings, scores=scores)
+        return Optimum(np.zeros(matrix.shape[0], np.int64), loadings, matrix @ loadings)
     _check_distinct_rows(matrix, n_clusters)
+    if problem.model.alpha == 1:  # the partition has no say in the loadings
+        loadings = fix_signs(problem.principal_axes())
+        searched = kmeans(matrix @ loadings, n_clusters, effort, seed, start, n_jobs)
+        return _settled_optimum(searched, matrix, loadings, n_clusters)
     landscape = SubspaceLandscape(problem.model, n_clusters, problem.n_axes)
-    searched = search(landscape, effort, seed, start, n_jobs, problem.basis)
+    if start is None and problem.n_axes == landscape.matrix.shape[1]:  # there is no subspace to choose
+        searched = from_tandem(landscape, effort, seed, n_jobs)
+    else:
+        searched = search(landscape, effort, seed, start, n_jobs, problem.basis)
+        if start is None and effort is None and tandem_may_win(landscape, searched, seed):
+            fits = searched.fits[:1] + from_tandem(landscape, effort, seed, n_jobs).fits
+            searched = searched._replace(fits=sorted(fits, key=lambda found: found.value))
     best = searched.fits[0]
     return _settled_optimum(searched, matrix, problem.best_loadings(best.labels, best.loadings), n_clusters)
 
@@ -70,22 +79,10 @@ def disjoint_optimum(
 
 def kmeans_labels(points: Floats, n_clusters: int, effort: int | None, seed: int, n_jobs: int | None) -> Ints:
     """Plain k-means by the same search."""
-    return _kmeans(points, n_clusters, effort, seed, None, n_jobs).labels
-
-
-def _kmeans(
-    points: Floats, n_clusters: int, effort: int | None, seed: int, start: Ints | None, n_jobs: int | None
-) -> Optimum:
-    """k-means is reduced k-means with room for all the centroids."""
     if n_clusters == 1:
-        return Optimum(np.zeros(len(points), np.int64), np.eye(points.shape[1]), points)
-    n_axes = min(n_clusters - 1, points.shape[1])
-    problem = build_problem(points - points.mean(axis=0), n_clusters, n_axes, REDUCED, str)
-    best = subspace_optimum(problem, effort, seed, start, n_jobs)
-    if n_axes == points.shape[1]:
-        return best
-    # The last rows to move have turned the centroids a little out of the subspace.
-    return best._replace(labels=settled(np.ascontiguousarray(points.T), best.labels, n_clusters))
+        return np.zeros(len(points), np.int64)
+    _check_distinct_rows(as_matrix(points), n_clusters)
+    return kmeans(points, n_clusters, effort, seed, None, n_jobs).fits[0].labels
 
 
 def _check_distinct_rows(matrix: DataMatrix, n_clusters: int) -> None:

@@ -49,7 +49,6 @@ def run_rounds(
     n_jobs: int | None,
 ) -> Searched:
     """Spend `budget` descents or, with `stop_early`, stop when the rounds agree."""
-    parallel.check_jobs(n_jobs)
     values: list[float] = []
     fits: list[Found] = []
     spent = n_hits = 0

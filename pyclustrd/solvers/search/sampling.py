@@ -21,11 +21,11 @@ class Sample(NamedTuple):
     matrix: DataMatrix  # far rows pulled in
     rows: Ints | slice
     true: DataMatrix  # the same rows as they are
-    weights: Floats | None
+    weights: Floats
 
     def centres(self, labels: Ints, loadings: Floats, n_clusters: int) -> Floats:
         """The estimate of the clusters' means in the subspace, on all rows."""
-        weights = np.ones(len(labels)) if self.weights is None else self.weights
+        weights = self.weights
         sums = [np.bincount(labels, axis * weights, n_clusters) for axis in (self.true @ loadings.T).T]
         sizes = np.bincount(labels, weights, n_clusters)
         return np.column_stack(sums) / np.where(sizes > 0, sizes, 1)[:, None]
@@ -36,18 +36,19 @@ class Sampler:
         self._matrix, self._random = matrix, random
 
     def draw(self, size: int) -> Sample:
-        """About `size` rows, written out; or the whole table, if it has no more."""
+        """About `size` rows, or the whole table, if it has no more."""
         n_rows = self._matrix.shape[0]
         if size >= n_rows:
-            return Sample(self._matrix, slice(None), self._matrix, None)
+            return Sample(self._matrix, slice(None), self._matrix, np.broadcast_to(1.0, n_rows))
         share, (mean, importance) = size / n_rows, self._importance
         rows = np.flatnonzero(self._random.random(n_rows) < share * importance)
         true = self._matrix.take(rows)
         weights = np.maximum(share, 1 / importance[rows])
-        values, far = true.dense(slice(None)), np.flatnonzero(weights < 1)
-        if len(far):
-            values = values.copy(order="F")
-            values[far] = mean + (values[far] - mean) * np.sqrt(weights[far, None])
+        far = np.flatnonzero(weights < 1)
+        if not len(far):
+            return Sample(true, rows, true, weights)
+        values = true.dense(slice(None)).copy(order="F")
+        values[far] = mean + (values[far] - mean) * np.sqrt(weights[far, None])
         return Sample(as_matrix(values), rows, true, weights)
 
     @cached_property

@@ -22,10 +22,11 @@ from pyclustrd.solvers.search.refining import (
 from pyclustrd.solvers.search.rounds import Searched, automatic_effort, run_rounds
 from pyclustrd.solvers.search.sampling import Sample, Sampler
 from pyclustrd.solvers.search.seeding import spread_labels
+from pyclustrd.solvers.search.swaps import swapped
 
 _SAMPLE_ROWS, _ROWS_PER_CLUSTER = 4000, 100
 _MANY_CLUSTERS = 10  # from here on, random shakes seldom hit the one centre that is misplaced
-_CANDIDATES = 6
+_CANDIDATES, _SWAPS = 6, 12
 _PURSUIT_CELLS = 40_000_000
 
 
@@ -41,7 +42,7 @@ def search(
     random = np.random.default_rng(seed)
     n_rows, n_clusters = landscape.matrix.shape[0], landscape.n_clusters
     sampler = Sampler(landscape.matrix, random)
-    size = max(_SAMPLE_ROWS, _ROWS_PER_CLUSTER * n_clusters)
+    size = sample_size(n_clusters)
     sampled = n_rows > 2 * size
     sample = sampler.draw(size if sampled else n_rows)
 
@@ -50,7 +51,7 @@ def search(
     explored = landscape
     if sampled or basis is not None:
         explored = landscape.on(sample.matrix if basis is None else as_matrix(sample.matrix @ basis.T))
-    led = [_clustered(sample, axes, n_clusters, random) for axes in leads]
+    led = [clustered(sample, axes, n_clusters, random, swaps=False) for axes in leads]
     starts = chain((found.labels for found in led), repeat(None if start is None else start[sample.rows]))
     budget = effort or automatic_effort(explored.work, sampled)
     rough = run_rounds(explored, starts, budget, effort is None, random, n_jobs)
@@ -85,7 +86,9 @@ def _on_more_rows(
             yield found._replace(labels=labels_from(scores_of(stage, found.loadings), centres))
 
     # These axes come from all rows. Refined on a sample, they would only follow its noise.
-    natural = placed([_clustered(sample, axes, n_clusters, random) for axes in landscape.natural_axes()])
+    natural = placed(
+        [clustered(sample, axes, n_clusters, random, swaps=True) for axes in landscape.natural_axes()]
+    )
     candidates = placed(fits)
     while n_rows > 4 * (size := 10 * size):
         sample = sampler.draw(size)
@@ -110,8 +113,14 @@ def _pursued(
     )
 
 
-def _clustered(sample: Sample, axes: Floats, n_clusters: int, random: Generator) -> Found:
+def sample_size(n_clusters: int) -> int:
+    return max(_SAMPLE_ROWS, _ROWS_PER_CLUSTER * n_clusters)
+
+
+def clustered(sample: Sample, axes: Floats, n_clusters: int, random: Generator, swaps: bool) -> Found:
     """The sample's k-means partition on these axes, not yet valued."""
     scores = np.ascontiguousarray((sample.matrix @ axes.T).T)
-    labels = spread_labels(scores, n_clusters, random)
-    return Found(np.inf, labels_from(scores, cluster_means(scores.T, labels, n_clusters)), axes)
+    centres = cluster_means(scores.T, spread_labels(scores, n_clusters, random), n_clusters)
+    if swaps:
+        centres = swapped(scores, centres, _SWAPS, random)
+    return Found(np.inf, labels_from(scores, centres), axes)

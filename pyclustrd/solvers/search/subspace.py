@@ -11,6 +11,7 @@ from scipy.linalg import eigh
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.solvers.canonical import fix_signs
 from pyclustrd.solvers.matrix import DataMatrix
 from pyclustrd.solvers.search.landscape import Found, Round
 from pyclustrd.solvers.search.pursuit import entropies
@@ -40,6 +41,14 @@ class SubspaceLandscape:
 
     def on(self, matrix: DataMatrix) -> SubspaceLandscape:
         model = build_model(matrix, self.n_clusters, self.model.alpha)
+        if (
+            self.matrix.categories is not None
+            and model.alpha < REDUCED
+            and len(model.fixed) == self.matrix.shape[1]
+        ):
+            # Once written out, indicators no longer show the directions in which they cancel.
+            constant = self._principal_axes[len(self._varying_axes) :]
+            model = model._replace(fixed=model.fixed - 2 * model.total * constant.T @ constant)
         return SubspaceLandscape(model, self.n_clusters, self.n_axes)
 
     def natural_axes(self) -> list[Floats]:
@@ -51,7 +60,7 @@ class SubspaceLandscape:
         if not sampled and len(self.model.fixed) <= _LARGEST_EIGENPROBLEM:
             return None
         axes, count = self._varying_axes, 2 * self.n_axes + _SPARE_AXES
-        if len(axes) < self.n_axes:
+        if len(axes) < self.n_axes or self.matrix.shape[1] <= count:
             return None
         favoured = axes[-count:] if self.model.alpha < REDUCED / 2 else axes[:count]
         chosen = np.vstack([*leads, favoured, axes[: self.n_axes], axes[-self.n_axes :]]) @ axes.T
@@ -128,7 +137,7 @@ class SubspaceLandscape:
     @cached_property
     def _spectrum(self) -> tuple[Floats, Floats]:
         variances, axes = np.linalg.eigh(self.matrix.cross_products())
-        return variances[::-1], axes.T[::-1]
+        return variances[::-1], fix_signs(axes).T[::-1]  # so that rounding cannot flip a start
 
     @property
     def _principal_axes(self) -> Floats:

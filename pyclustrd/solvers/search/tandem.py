@@ -1,0 +1,51 @@
+"""k-means by the search, and tandem analysis as the rival that a joint fit must not lose to."""
+
+import numpy as np
+
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.solvers.matrix import as_matrix
+from pyclustrd.solvers.search.landscape import Found
+from pyclustrd.solvers.search.lloyd import Clustering, settled
+from pyclustrd.solvers.search.refining import Descent, affordable_steps, scores_of
+from pyclustrd.solvers.search.rounds import Searched
+from pyclustrd.solvers.search.sampling import Sampler
+from pyclustrd.solvers.search.stages import clustered, sample_size, search
+from pyclustrd.solvers.search.subspace import SubspaceLandscape
+from pyclustrd.solvers.subspace import REDUCED
+from pyclustrd.solvers.subspace_problem import build_problem
+
+_THOROUGH = 1000  # descents, a quarter of whose rounds began in the natural subspace
+_SLACK = 0.02  # the most that a whole search gains on a quick k-means with swaps, as a rule
+
+
+def kmeans(
+    points: Floats, n_clusters: int, effort: int | None, seed: int, start: Ints | None, n_jobs: int | None
+) -> Searched:
+    """k-means is reduced k-means with room for all the centroids. The best fit's labels are settled."""
+    n_axes = min(n_clusters - 1, points.shape[1])
+    problem = build_problem(points - points.mean(axis=0), n_clusters, n_axes, REDUCED, str)
+    searched = search(SubspaceLandscape(problem.model, n_clusters, n_axes), effort, seed, start, n_jobs)
+    labels = settled(np.ascontiguousarray(points.T), searched.fits[0].labels, n_clusters)
+    return searched._replace(fits=[searched.fits[0]._replace(labels=labels)])
+
+
+def from_tandem(landscape: SubspaceLandscape, effort: int | None, seed: int, n_jobs: int | None) -> Searched:
+    """The descent from the partition that tandem analysis finds with the same seed."""
+    axes = landscape.natural_axes()[0]
+    searched = kmeans(landscape.matrix @ axes.T, landscape.n_clusters, effort, seed, None, n_jobs)
+    descent = Descent(landscape, Found(np.inf, searched.fits[0].labels, axes))
+    return searched._replace(fits=[descent.run(affordable_steps(landscape) // 2).found])
+
+
+def tandem_may_win(landscape: SubspaceLandscape, searched: Searched, seed: int) -> bool:
+    """Where the best subspace is nearly the principal one, luck in k-means would decide between the two."""
+    if searched.n_descents >= _THOROUGH or searched.n_hits >= 4:
+        return False
+    model, n_clusters, random = landscape.model, landscape.n_clusters, np.random.default_rng(seed)
+    scores, axes = scores_of(landscape, landscape.natural_axes()[0]), np.eye(landscape.n_axes)
+    sample = Sampler(as_matrix(scores.T), random).draw(sample_size(n_clusters))
+    centres = sample.centres(clustered(sample, axes, n_clusters, random, swaps=True).labels, axes, n_clusters)
+    quick = Clustering(scores, centres).descend(4).measure()
+    outside = model.total + len(quick.labels) * np.sum(model.mean**2) - np.vdot(scores, scores)
+    least = model.alpha * outside + (1 - model.alpha) * (1 - _SLACK) * quick.errors.sum()
+    return bool(quick.sizes.all() and least < searched.fits[0].value)
