@@ -8,7 +8,7 @@ import pytest
 
 from pyclustrd import RRandom, cluspca
 from pyclustrd.parity.engine.judging import judge
-from pyclustrd.parity.r.values import fields_of
+from pyclustrd.parity.r.values import fields_of, stored_fields
 from pyclustrd.rbase.rotation import varimax
 
 from .examples import ECO, IDENTICAL, KNOWN, RAW_FKM, TIES, call
@@ -186,6 +186,25 @@ def test_a_wrong_port_fails(name, parity):
         faulty = replace(case, function=replace(case.definition, port=port), data=case.data.copy())
         outcome = judge(faulty, right.theirs, live=live)
         assert not outcome.passed, outcome.explain()
+
+
+@pytest.mark.parametrize("entry", ["tandem-starts-tie", "global-raw-distance", "asymmetric-eigenproblem"])
+def test_a_port_that_copies_a_fault_of_r_fails(entry, parity):
+    case = KNOWN[entry]
+    right = parity.check(case)
+    copied = {**stored_fields(right.ours), **right.theirs.value, "seed": case.seed}
+    if case.function_name == "cluspca":
+        copied["odata"] = case.data
+    else:  # R's names are text
+        copied |= {name: np.asarray(copied[name]) for name in ("rand", "moc")}
+    faulty = replace(case, function=replace(case.definition, port=lambda data, **arguments: copied))
+    for live in {False, right.live}:
+        outcome = judge(faulty, right.theirs, live=live)
+        assert outcome.comparison.identical
+        assert not outcome.passed
+        assert (
+            f"repeats a fault of R ({entry})" in outcome.reason or "best for the partition" in outcome.reason
+        )
 
 
 def test_the_ratings_are_a_tie(parity):

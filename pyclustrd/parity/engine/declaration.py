@@ -34,6 +34,8 @@ class Difference:
     shown_by: Callable[[Dispute], bool] | None = None
     excuses: tuple[str, ...] = ()
     evidence: str = ""  # what `shown_by` establishes, for people
+    # The calls in which a port that copied this fault would pass its audit: there, to agree is not enough.
+    hides_in: Callable[[Case], bool] = lambda case: False
 
 
 @dataclass(frozen=True)

@@ -90,13 +90,23 @@ def judge(case: Case, theirs: RResult, *, live: bool = False, tolerances: Tolera
         outcome = replace(outcome, reason=f"only the port refuses the call: {ours.error}")
     else:
         outcome = replace(outcome, reason=f"only R fails: {theirs.error}")
-    if outcome.passed:
+    if outcome.passed and not any(entry.hides_in(case) for entry in case.definition.register):
         return outcome
 
     answers = None if theirs.evidence is None else dict(theirs.evidence)
     dispute = Dispute(case, ours, theirs, comparison, tolerances, live, answers)
-    outcome = _explained(outcome, dispute)
+    outcome = (_unless_copied if outcome.passed else _explained)(outcome, dispute)
     return replace(outcome, theirs=replace(theirs, evidence=dispute.cited)) if live else outcome
+
+
+def _unless_copied(outcome: Outcome, dispute: Dispute) -> Outcome:
+    """To agree with R is wrong where R is."""
+    mended = with_mended_r(dispute)
+    if not mended.failures or shown_tie(mended):
+        return outcome
+    names = ", ".join(entry.name for entry in mended_differences(mended))
+    reason = f"the port repeats a fault of R ({names})"
+    return replace(outcome, verdict=Verdict.MISMATCH, reason=reason, with_mended_r=mended.comparison)
 
 
 def _explained(outcome: Outcome, dispute: Dispute) -> Outcome:

@@ -51,6 +51,7 @@ def _of_bootstrap(kind: str, field: str) -> tuple[Difference, Difference]:
             f"agreement <- function(x) mean({function}(x, 3, 2, nboot = 2, nstart = 3, seed = 1)${field})\n"
             "abs(agreement(eco) - agreement(transform(eco, traffic = 1000 * traffic))) > 0.05",
             mended=True,
+            hides_in=lambda case: True,
             shown_by=causes.raw_distance,
             excuses=(*LABELS, *INDICES),
             evidence="The resamples agree. R's own fits give R's labels by raw distance, and the "

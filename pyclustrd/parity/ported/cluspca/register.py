@@ -27,8 +27,8 @@ ENTRIES = (
     ),
     Difference(
         "asymmetric-eigenproblem",
-        "Below 700 rows R picks eigenvalues by magnitude when rounding fails the symmetry test of `eigen`, as "
-        "it can for uncentred data far from zero. FKM then gets the worst subspace.",
+        "Below 700 rows R picks eigenvalues by magnitude when rounding fails the symmetry test of `eigen`, "
+        "as it can for uncentred data far from zero. FKM then gets the worst subspace.",
         "The port uses a symmetric solver.",
         "fkm <- function(x) cluspca(x, 3, 2, 0, center = FALSE, scale = FALSE, nstart = 20, seed = 1)\n"
         "fkm(eco + 1000)$criterion > 10 * fkm(eco)$criterion  # a shift should change nothing",
@@ -61,6 +61,7 @@ ENTRIES = (
         "sum((fit$obscoord - fit$centroid[fit$cluster, ])^2) > 160  # 148.02 can be reached",
         mended=True,
         excuses=("partition", "centroid", "size"),
+        hides_in=lambda case: case.argument("alpha") == 1,
         shown_by=causes.tandem_starts_tie,
         evidence="Both have the same subspace, and the port's partition is the tighter in it.",
     ),
