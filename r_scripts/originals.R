@@ -26,11 +26,13 @@ load_cdpca <- local({
 })
 
 # Starts R's default generator from a seed, or from the 625 words of a stream that is under way.
+# One more word marks a stream that samples by rounding, of which R would warn.
 start_stream <- function(seed) {
-  set.seed(if (length(seed) == 1) seed, "Mersenne-Twister", "Inversion", "Rejection")
+  kind <- if (length(seed) > 625) "Rounding" else "Rejection"
+  suppressWarnings(set.seed(if (length(seed) == 1) seed, "Mersenne-Twister", "Inversion", kind))
   if (length(seed) > 1) {
     words <- suppressWarnings(as.integer(ifelse(seed >= 2^31, seed - 2^32, seed))) # -2^31 is stored as NA
-    assign(".Random.seed", c(.Random.seed[1], words), globalenv())
+    assign(".Random.seed", c(.Random.seed[1], words[1:625]), globalenv())
   }
 }
 

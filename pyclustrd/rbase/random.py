@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import copy
-import math
 import secrets
+from collections.abc import Callable
 from numbers import Real
 from statistics import NormalDist
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.r_arguments import match_arg
 from pyclustrd.rbase import twister
 from pyclustrd.rbase.weighted import weighted_choice
 
@@ -20,14 +21,23 @@ _HASHING_FROM = 10_000_000  # above this population R's `sample` switches algori
 
 
 class RRandom:
-    """A stream in the state that R's `set.seed(seed)` leaves. Without a seed it takes a fresh one."""
+    """A stream in the state that R's `set.seed(seed)` leaves. Without a seed it takes a fresh one.
 
-    def __init__(self, seed: int | None = None) -> None:
-        self.state = np.empty(twister.STATE_SIZE, dtype=np.uint32)
+    `sample_kind="Rounding"` samples as R did before 3.6, and as `RNGkind(sample.kind = "Rounding")` does.
+    """
+
+    def __init__(self, seed: int | None = None, sample_kind: str = "Rejection") -> None:
+        rounding = match_arg("sample_kind", sample_kind, ("Rejection", "Rounding")) == "Rounding"
+        self.state = np.zeros(twister.STATE_SIZE + rounding, dtype=np.uint32)
         self.set_seed(secrets.randbelow(_LARGEST_SEED) if seed is None else seed)
 
     def __repr__(self) -> str:
-        return f"<RRandom stream begun with seed {self.seed}>"
+        kind = ", sampling by rounding" * (self.sample_kind == "Rounding")
+        return f"<RRandom stream begun with seed {self.seed}{kind}>"
+
+    @property
+    def sample_kind(self) -> str:
+        return "Rounding" if len(self.state) > twister.STATE_SIZE else "Rejection"
 
     def set_seed(self, seed: int) -> None:
         self.seed = _whole("seed", seed, -_LARGEST_SEED, _LARGEST_SEED)
@@ -39,25 +49,19 @@ class RRandom:
         twin.state = self.state.copy()
         return twin
 
-    def runif(self, n: int, min: float = 0.0, max: float = 1.0) -> Floats:
-        """`n` uniform draws between `min` and `max`."""
-        if not -math.inf < min <= max < math.inf:
-            raise ValueError(f"runif needs finite limits with min <= max, not {min} and {max}")
-        draws = np.zeros(_whole("n", n))
-        if min < max:  # R draws nothing for a constant
-            twister.fill_uniforms(self.state, draws)
-        return min + (max - min) * draws
+    def runif(self, n: Any, min: Any = 0.0, max: Any = 1.0) -> Floats:
+        """`n` uniform draws between `min` and `max`. As in R, vectors of limits are recycled."""
+        count, low, high = _recycled(n, min=min, max=max)
+        if (low > high).any():
+            raise ValueError(f"runif needs min <= max, not {min} and {max}")
+        return low + (high - low) * _where(low < high, count, self._uniforms)
 
-    def rnorm(self, n: int, mean: float = 0.0, sd: float = 1.0) -> Floats:
-        """`n` normal draws by inversion; each joins two uniforms, as one has too few digits."""
-        if not (math.isfinite(mean) and 0 <= sd < math.inf):
-            raise ValueError(f"rnorm needs a finite mean and sd >= 0, not {mean} and {sd}")
-        if sd == 0:
-            return np.full(_whole("n", n), float(mean))
-        coarse, fine = self.runif(2 * _whole("n", n)).reshape(-1, 2).T
-        levels = (np.floor(coarse * 2**27) + fine) / 2**27
-        # The standard library's quantile function is Wichura's AS 241, as R's is.
-        return mean + sd * np.fromiter(map(NormalDist().inv_cdf, levels.tolist()), float, len(levels))
+    def rnorm(self, n: Any, mean: Any = 0.0, sd: Any = 1.0) -> Floats:
+        """`n` normal draws. As in R, vectors of means and standard deviations are recycled."""
+        count, means, spreads = _recycled(n, mean=mean, sd=sd)
+        if (spreads < 0).any():
+            raise ValueError(f"rnorm needs sd >= 0, not {sd}")
+        return means + spreads * _where(spreads > 0, count, self._normals)
 
     def sample(self, x: Any, size: int | None = None, replace: bool = False, prob: Any = None) -> Any:
         """`size` draws from the items of `x`, or from 1 .. x for a number; by default all of them."""
@@ -75,7 +79,18 @@ class RRandom:
 
     def draw_seeds(self, n: int) -> Ints:
         """`round(2^31 * runif(n, -1, 1))`: how clustrd gives each start or replicate a seed."""
-        return np.rint(2.0**31 * self.runif(n, -1, 1)).astype(np.int64)
+        return np.rint(2.0**31 * (2 * self._uniforms(n) - 1)).astype(np.int64)
+
+    def _uniforms(self, count: int) -> Floats:
+        twister.fill_uniforms(self.state, draws := np.empty(count))
+        return draws
+
+    def _normals(self, count: int) -> Floats:
+        """By inversion. Each draw joins two uniforms, as one has too few digits."""
+        coarse, fine = self._uniforms(2 * count).reshape(-1, 2).T
+        levels = (np.floor(coarse * 2**27) + fine) / 2**27
+        # The standard library's quantile function is Wichura's AS 241, as R's is.
+        return np.fromiter(map(NormalDist().inv_cdf, levels.tolist()), float, count)
 
     def _indices(self, count: int, size: int, shrink: int) -> Ints:
         indices = np.empty(size, dtype=np.int64)
@@ -100,6 +115,26 @@ class RRandom:
 def as_stream(seed: int | RRandom | None) -> RRandom:
     """The caller's own stream, to be continued, or a new one."""
     return seed if isinstance(seed, RRandom) else RRandom(seed)
+
+
+def _recycled(n: Any, **parameters: Any) -> tuple[Any, ...]:
+    """The number of draws, which for a vector `n` is its length, and each parameter for one or every draw."""
+    count, vectors = np.size(n) if np.size(n) != 1 else _whole("n", np.ravel(n).tolist()[0]), []
+    for name, value in parameters.items():
+        vector = np.ravel(value, order="F")
+        if vector.dtype.kind not in "biuf" or not vector.size or not np.isfinite(vector).all():
+            raise ValueError(f"{name} must be one or more finite numbers, not {value!r:.80}")
+        vectors.append((vector if vector.size == 1 else np.resize(vector, count)).astype(np.float64))
+    return count, *vectors
+
+
+def _where(varies: Any, count: int, draw: Callable[[int], Floats]) -> Floats:
+    """Draws, but zero where the result is a constant, for which R draws nothing."""
+    if varies.all():
+        return draw(count)
+    draws, varies = np.zeros(count), np.broadcast_to(varies, count)
+    draws[varies] = draw(int(varies.sum()))
+    return draws
 
 
 def _weights(prob: Any, count: int, least_positive: int) -> Floats:

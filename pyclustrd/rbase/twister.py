@@ -1,6 +1,8 @@
 """R's default generator, the Mersenne Twister (Matsumoto & Nishimura 1998), as kernels.
 
 A state is 625 unsigned 32-bit words, laid out as in R's `.Random.seed`: the position, then the table.
+One more word marks a stream that samples by rounding, as R did before 3.6. The kind thus goes wherever the
+state goes, and outlasts a new seed, as in R.
 """
 
 import numpy as np
@@ -48,6 +50,11 @@ def uniform(state: Words) -> float:
 @step
 def index_below(state: Words, count: int) -> int:
     """One of 0 .. count - 1, as `sample` draws it: 16 bits a uniform, rejecting values past the end."""
+    if len(state) > STATE_SIZE:
+        share = uniform(state)
+        if count >= 2**31:  # one uniform has too few digits
+            share = (int(share * 2**25) + uniform(state)) / 2**25
+        return int(count * share)
     bits = 0
     while 1 << bits < count:
         bits += 1

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.rbase.twister import fill_indices, fill_uniforms
+from pyclustrd.rbase.twister import STATE_SIZE, fill_indices, fill_uniforms
 
 _ALIAS_FROM = 200  # with more likely items than this, R uses the alias method
 
@@ -56,6 +56,10 @@ def _by_alias(state: Words, chances: Floats, size: int) -> Ints:
         filled[queue[donor]] += filled[item] - 1
         donor += filled[queue[donor]] < 1
     slots, uniforms = np.empty(size, np.int64), np.empty(size)
+    if len(state) > STATE_SIZE:  # by rounding, one uniform gives both the slot and the place within it
+        fill_uniforms(state, uniforms)
+        slots = (uniforms * count).astype(np.int64)
+        return np.where(uniforms * count < filled[slots] + slots, slots, alias[slots])
     for draw in range(size):
         fill_indices(state, count, 0, slots[draw : draw + 1])
         fill_uniforms(state, uniforms[draw : draw + 1])
