@@ -30,6 +30,7 @@ dependencies:
   - pyarrow
   - pytest
   - pytest-xdist
+  - selenium
   - ruff
   - mypy
   - pandas-stubs

@@ -20,6 +20,9 @@ from pyclustrd.tables import Table
 # The page's size does not depend on the rows, and these bound it for any number of columns and clusters.
 _MOST_MARKS, _MOST_PROFILED, _MOST_CLUSTERS, _MOST_IN_HEADLINE = 8, 60, 40, 3
 _FULL_SCALE = 2.0  # the standard deviations at which a bar or a shade is full
+_WORTH_A_WORD = (
+    0.3  # standard deviations from the other rows; with many rows, far less has a large test value
+)
 
 
 def write(run: Invocation, table: Table, findings: Findings, folder: Path) -> None:
@@ -41,6 +44,7 @@ def write(run: Invocation, table: Table, findings: Findings, folder: Path) -> No
         pictures=pictures,
         counted=counted,
         clusters=_clusters(fit, description, table, bool(pictures)) if fit and description else [],
+        dimensions=_dimensions(fit) if fit else {},
         profiles=_profiles(description) if description else None,
     )
     (folder / "report.html").write_text(page, "utf-8")
@@ -50,14 +54,15 @@ def _clusters(fit: Solution, description: Description, table: Table, as_on_map: 
     names, clusters = members(fit) if fit.rows is not None and fit.rows.dtype.kind == "O" else [], []
     for at, number in enumerate(fit.cluster_names[:_MOST_CLUSTERS]):
         own, passive = (description.marks(number, kind, _MOST_MARKS) for kind in (False, True))
+        share = fit.sizes[at] / fit.sizes.sum()
         clusters.append(
             {
                 "number": number,
                 "size": int(fit.sizes[at]),
-                "share": fit.sizes[at] / fit.sizes.sum(),
+                "share": share,
                 "colour": _colour(at) if as_on_map else None,
-                "headline": _headline(own) or "No variable sets it apart.",
-                "who": _headline(passive),
+                "headline": _headline(own, share) or "Much like the other rows on every variable.",
+                "who": _headline(passive, share),
                 "own": _marks(own, table),
                 "passive": _marks(passive, table),
                 "members": names[at] if names else "",
@@ -72,8 +77,10 @@ def _colour(cluster: int) -> str:
     return colour(cluster)
 
 
-def _headline(marks: pd.DataFrame) -> str:
+def _headline(marks: pd.DataFrame, share: float) -> str:
     """The strongest marks, as a sentence such as "Higher on price; more often brand = Acme."."""
+    # A cluster is part of all rows, so it differs from the others by more: 1 / (1 - share) times as much.
+    marks = marks[(marks["in_cluster"] - marks["overall"]).abs() >= _WORTH_A_WORD * (1 - share) * marks["sd"]]
     rows = sorted(marks.to_dict("records"), key=lambda row: -abs(row["test_value"]))
     common = {row["variable"] for row in rows if row["category"] and row["test_value"] > 0}
     groups: dict[str, list[str]] = {"higher on": [], "lower on": [], "more often": [], "less often": []}
@@ -98,6 +105,20 @@ def _marks(marks: pd.DataFrame, table: Table) -> list[dict[str, Any]]:
         {"name": name, "cells": cells, "gap": _gap(row), "question": table.descriptions.get(row["variable"])}
         for row, (name, *cells) in zip(marks.to_dict("records"), worded(marks).itertuples(), strict=True)
     ]
+
+
+def _dimensions(fit: Solution) -> dict[str, str]:
+    """What each axis of the map stands for, by its largest loadings."""
+    meanings = {}
+    for axis, loadings in zip(fit.axis_names[:2], fit.loadings.T, strict=False):
+        strength = pd.Series(np.abs(loadings))
+        largest = strength[strength >= strength.max() / 2].nlargest(2 * _MOST_IN_HEADLINE).index
+        ways = {
+            way: ", ".join(str(fit.column_names[at]) for at in largest if sign * loadings[at] > 0)
+            for way, sign in (("rises with", 1), ("falls with", -1))
+        }
+        meanings[axis] = ", and ".join(f"{way} {names}" for way, names in ways.items() if names)
+    return meanings
 
 
 def _profiles(description: Description) -> dict[str, Any]:

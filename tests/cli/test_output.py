@@ -1,6 +1,8 @@
 """The files of --out, and the record from which a run is repeated."""
 
+import html
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ from pyclustrd import datasets
 from pyclustrd.cli.findings import Findings
 
 FROZEN = Path(__file__).with_name("record-format-1.json")
+OLD = Path(__file__).with_name("records-0.1.0")
 FIT = ["centroids.csv", "clusters.csv", "loadings.csv", "means.csv", "record.json", "summary.txt"]
 FIT += ["description.csv", "model.json", "report.html"]
 
@@ -147,3 +150,87 @@ def test_a_parameter_that_a_record_lacks_has_its_default(run):
 
 def test_a_record_of_format_1_still_repeats(run):
     assert "as recorded" in run(f"repeat '{FROZEN}'").err
+
+
+def names_in(folder):
+    return {path.name for path in Path(folder).iterdir()}
+
+
+def test_overwrite_replaces_the_files_of_the_earlier_run_and_no_others(run):
+    run("tune simulated -k 3 -d 2 --starts 1 --out out --no-plots")
+    record = json.loads(Path("out/record.json").read_bytes())
+    assert set(record["files"]) == names_in("out") == {*FIT, "tuning.csv"}
+    for name in ("out/rows.png", "out/merges.csv", "outside.txt"):
+        Path(name).write_text("mine")
+    Path("out/record.json").write_text(
+        json.dumps(record | {"files": [*record["files"], "../outside.txt", ".."]})
+    )
+    before = contents()
+    refusal = run("fit simulated -m hierarchical --out out --no-plots --overwrite", code=2).err
+    assert "merges.csv is no file of the run" in refusal
+    assert contents() == before
+    run("fit simulated --out out --no-plots --overwrite")
+    assert names_in("out") == {*FIT, "rows.png", "merges.csv"}
+    assert Path("outside.txt").exists()
+
+
+def test_overwrite_knows_the_files_of_a_record_that_lists_none(run):
+    Path("out").mkdir()
+    Path("out/record.json").write_bytes(FROZEN.read_bytes())
+    datasets.economies().to_csv("out/jaccard.csv")
+    for name in ("tuning.csv", "tuning.png", "rows.png", "means.csv", "holiday.png"):
+        Path("out", name).write_text("old")
+    run("fit out/jaccard.csv --out out --no-plots --overwrite")
+    assert names_in("out") == {*FIT, "holiday.png", "jaccard.csv"}
+
+
+def test_a_variable_named_cluster_keeps_a_column_of_its_own(run):
+    data = datasets.economies().rename(columns={"crime": "cluster", "rent": "cluster (input)"})
+    data.to_csv("data.csv")
+    labels = json.loads(run("fit data.csv --out out --no-plots --json").out)["labels"]
+    means = pd.read_csv("out/means.csv", index_col="cluster")
+    assert means.columns[[2, 4]].tolist() == ["cluster (input) (input)", "cluster (input)"]
+    np.testing.assert_allclose(means, data.groupby(np.array(labels)).mean())
+
+
+def test_excluded_columns_and_labels_are_described(run):
+    data = datasets.economies()
+    data.assign(rich=np.where(data.rent > 20, "yes", "no"), zone=np.arange(77) % 3).to_csv("data.csv")
+    out = run("fit data.csv --exclude rent,zone --categorical zone --out out --no-plots").out
+    table = pd.read_csv("out/description.csv").query("passive")
+    assert table.groupby("variable").category.nunique().to_dict() == {"rent": 0, "rich": 2, "zone": 3}
+    rows = pd.read_csv("out/clusters.csv")
+    np.testing.assert_allclose(
+        table.query("variable == 'rent'").in_cluster, rows.groupby("cluster").rent.mean()
+    )
+    assert "rich = yes" in out
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "fit -k 4 -d 2 --no-scale --alpha 0.3 --exclude 'a b' --exclude crime --missing-codes -1",
+        "tune -m tandem -k 3,5 -d 2 --criterion ch --like-r --starts 2",
+        "stability --local --nboot 2 --starts 1",
+    ],
+)
+def test_the_command_in_the_report_repeats_the_run(run, options):
+    datasets.economies().rename(columns={"rent": "a b"}).to_csv("my data.csv")
+    record = run(f"{options} 'my data.csv' --out out --no-plots --json").out
+    command = re.search("<pre>pyclustrd (.*)</pre>", Path("out/report.html").read_text("utf-8"))[1]
+    assert run(f"{html.unescape(command)} --out again --no-plots --json").out == record
+
+
+def test_old_records_repeat_without_a_question_about_codes(run):
+    assert (
+        "as recorded" in run(f"repeat '{OLD}/codes.json' --file '{OLD}/codes.csv' --out new --no-plots").err
+    )
+    assert "as recorded" in run("repeat new").err
+    assert "may mean 'no answer'" in run(f"fit '{OLD}/codes.csv'", code=2).err
+
+
+@pytest.mark.parametrize("name", ["integer64", "declared-missing", "repeated-name"])
+def test_an_old_record_of_a_misread_file_says_that_it_now_reads_differently(run, name):
+    assert (
+        "the data now read differently" in run(f"repeat '{OLD}/{name}.json' --file '{OLD}/{name}.rds'", 2).err
+    )
