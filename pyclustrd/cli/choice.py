@@ -78,6 +78,15 @@ class Choice:
     def is_random(self) -> bool:
         return self.like_r or _has(self.declared, "random_state")
 
+    @property
+    def column_kinds(self) -> dict[str, bool]:
+        """What `read_table` needs to give the method the kinds of column that it is made for."""
+        reader = imported(self.declared.reader).__name__
+        return {
+            "all_categorical": reader == "check_categorical",
+            "words_categorical": reader == "check_mixed",
+        }
+
     def settled(self) -> "Choice":
         """These options, checked, and with a seed for the record to keep."""
         from secrets import randbelow

@@ -196,7 +196,7 @@ def _compute(run: Invocation, table: "Table", n_jobs: int | None) -> "Findings":
     try:
         return run.task.run(table, run.choice, n_jobs)
     except ValueError as error:
-        message = str(error)
+        message = re.sub("use cluspcamix, clusmca.*", "give --method mixedrkm", str(error))
         for option, parameters in _OPTIONS.items():
             message = re.sub(rf"(?<!\S)(?:{parameters})(?:[= ]|$)", f"{option} ", message)
         raise ValueError(message.rstrip()) from error

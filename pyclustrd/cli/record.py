@@ -42,7 +42,7 @@ class Invocation:
     def read(self) -> "Table":
         if isinstance(self.task, PredictTask):
             return self.task.saved.read(self.file, self.reading)
-        return self.reading.load(self.file)
+        return self.reading.load(self.file, **self.choice.column_kinds)
 
     def command_line(self) -> str:
         """What to type for this run, with the options that are not at their defaults."""

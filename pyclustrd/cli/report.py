@@ -110,14 +110,19 @@ def _marks(marks: pd.DataFrame, table: Table) -> list[dict[str, Any]]:
 def _dimensions(fit: Solution) -> dict[str, str]:
     """What each axis of the map stands for, by its largest loadings."""
     meanings = {}
+    margins = fit.margins
+    names = [
+        name_of({"variable": v, "category": c})
+        for v, c in zip(margins.variables, margins.categories, strict=True)
+    ]
     for axis, loadings in zip(fit.axis_names[:2], fit.loadings.T, strict=False):
         strength = pd.Series(np.abs(loadings))
         largest = strength[strength >= strength.max() / 2].nlargest(2 * _MOST_IN_HEADLINE).index
         ways = {
-            way: ", ".join(str(fit.column_names[at]) for at in largest if sign * loadings[at] > 0)
+            way: ", ".join(names[at] for at in largest if sign * loadings[at] > 0)
             for way, sign in (("rises with", 1), ("falls with", -1))
         }
-        meanings[axis] = ", and ".join(f"{way} {names}" for way, names in ways.items() if names)
+        meanings[axis] = ", and ".join(f"{way} {listed}" for way, listed in ways.items() if listed)
     return meanings
 
 

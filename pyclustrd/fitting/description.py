@@ -154,13 +154,15 @@ def _columns(margins: Margins, counts: Ints, is_passive: bool) -> Iterator[dict[
     """The table's columns, for the clusters that have rows to speak of."""
     if not (total := counts.sum()):
         return
-    means, is_category = margins.means, np.array(margins.categories, dtype=object) != ""
+    means, is_category = margins.means.copy(), np.array(margins.categories, dtype=object) != ""
+    crossed = np.rint(counts * means[:, is_category])
+    means[:, is_category] = crossed / np.maximum(counts, 1)  # decoding leaves a share of 0 slightly off
     overall = (counts * means).sum(axis=0) / total
     spread = np.where(is_category, np.sqrt(np.abs(overall * (1 - overall))), margins.deviations)
     error = spread * np.sqrt((total - counts) / np.maximum(counts, 1) / max(total - 1, 1))
     values = np.divide(means - overall, error, out=np.zeros(means.shape), where=error > 0)
     if is_category.any():
-        values[:, is_category] = _category_values(np.rint(counts * means[:, is_category]), counts)
+        values[:, is_category] = _category_values(crossed, counts)
     cluster, column = np.broadcast_to(counts > 0, means.shape).nonzero()
 
     def each(names: Sequence[str]) -> Any:

@@ -26,10 +26,9 @@ class Gaps(Stored, kind="gaps"):
         for at, (codes, fill) in enumerate(zip(self.codes, self.fills, strict=True)):
             cells = frame.iloc[:, at]
             if (gaps := cells.isna() | _among(cells, codes)).any():
-                values = np.where(
-                    gaps, np.array(np.nan if fill is None else fill, object), cells.astype(object)
-                )
-                frame.isetitem(at, _without_words(values, cells[gaps]))
+                values = cells.to_numpy(dtype=object, copy=True)
+                values[gaps] = np.nan if fill is None else fill
+                frame.isetitem(at, _numbers_if_possible(values))
         return frame if isinstance(table, pd.DataFrame) else frame.to_numpy()
 
 
@@ -40,10 +39,9 @@ def _among(cells: pd.Series[Any], codes: list[float | str]) -> Any:
     return cells.astype(str).str.strip().str.removesuffix(".0").str.casefold().isin(words)
 
 
-def _without_words(values: Any, replaced: pd.Series[Any]) -> Any:
-    """A code such as "refused" has made text of the numbers beside it."""
-    if (replaced.notna().any() and replaced.dtype == "O") or replaced.dtype == "string":
-        numbers = pd.to_numeric(values, errors="coerce")
-        if (pd.isna(numbers) == pd.isna(values)).all():
-            return numbers
-    return pd.Series(values).infer_objects().to_numpy()
+def _numbers_if_possible(values: Any) -> Any:
+    """A code such as "refused" may have made text of the numbers beside it."""
+    try:
+        return pd.to_numeric(values)
+    except (ValueError, TypeError):
+        return values

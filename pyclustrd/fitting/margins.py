@@ -8,6 +8,7 @@ import numpy as np
 
 from pyclustrd.core.arrays import Floats
 from pyclustrd.core.inputs import column_keys
+from pyclustrd.fitting.categories import MixedEncoder
 from pyclustrd.fitting.encoder import Encoder
 from pyclustrd.solvers.matrix import DataMatrix
 
@@ -24,9 +25,13 @@ class Margins:
     @classmethod
     def of(cls, encoder: Encoder, profiles: Floats, variances: Floats) -> Margins:
         """From the clusters' means and the overall variances of the coded columns."""
-        names = column_keys(encoder.coded_names)
+        names = column_keys(encoder.variable_names)
+        levels = encoder.levels if isinstance(encoder, MixedEncoder) else [[]] * len(names)
+        pairs = [(name, "") for name, own in zip(names, levels, strict=True) if not own]
+        pairs += [(name, level or '""') for name, own in zip(names, levels, strict=True) for level in own]
+        variables, categories = map(list, zip(*pairs, strict=True))
         origin, one_deviation = encoder.decode(np.array([np.zeros_like(variances), np.sqrt(variances)]))
-        return cls(names, [""] * len(names), encoder.decode(profiles), one_deviation - origin)
+        return cls(variables, categories, encoder.decode(profiles), one_deviation - origin)
 
 
 def column_variances(matrix: DataMatrix, means: Floats) -> Floats:

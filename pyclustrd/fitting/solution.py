@@ -68,6 +68,10 @@ class Solution(Model):
         return pd.RangeIndex(len(self.labels)) + self.first_label if self.rows is None else self.rows
 
     @property
+    def margins(self) -> Margins:
+        return Margins.of(self.encoder, self.profiles, self.variances)
+
+    @property
     def explained(self) -> float:
         """The share of the data's variance that lies between the clusters, on the scale that was fitted."""
         weights, total = self.sizes / len(self.labels), self.variances.sum()
@@ -103,9 +107,8 @@ class Solution(Model):
         """
         from pyclustrd.fitting.description import aligned, describe  # here, since it loads scipy.special
 
-        margins = Margins.of(self.encoder, self.profiles, self.variances)
         sizes = pd.Series(self.sizes, self.cluster_names)
-        return describe(margins, self.labels, sizes, aligned(passive, self.rows, len(self.labels)))
+        return describe(self.margins, self.labels, sizes, aligned(passive, self.rows, len(self.labels)))
 
     def summary(self, *lines: str) -> Summary:
         """The summary that all fits share, with further `lines` of the caller's."""

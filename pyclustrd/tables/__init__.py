@@ -38,6 +38,7 @@ def read_table(
     row_names: str | None = None,
     categorical: Sequence[str] = (),
     all_categorical: bool = False,
+    words_categorical: bool = False,
     missing_codes: Sequence[str | float] = (),
     missing: str | None = None,
     variables: Mapping[str, Sequence[str] | None] | None = None,
@@ -55,6 +56,7 @@ def read_table(
     The arguments are the command line's options of the same names, and these:
 
     - `all_categorical` reads every column but ids and free text as categories.
+    - `words_categorical` reads those of them so that would otherwise be labels, and the rest as numbers.
     - `missing` can also be "keep", which leaves gaps in the data as NaN.
     - `variables` reads a later file for a fitted model. It maps each variable's name to its levels, or to
       None for numbers, and takes the place of the arguments that choose columns.
@@ -94,7 +96,8 @@ def read_table(
         if variables:
             roles = known_roles(every, variables, row_names)
         else:
-            roles = guess_roles(every, columns, include, exclude, row_names, categorical, all_categorical)
+            kinds = categorical, all_categorical, words_categorical
+            roles = guess_roles(every, columns, include, exclude, row_names, *kinds)
         table = build_table(
             every, roles, variables or {}, ranges or {}, mark is not None, bool(missing), content.notes
         )

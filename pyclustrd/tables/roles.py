@@ -30,10 +30,12 @@ def guess_roles(
     row_names: str | None,
     categorical: Sequence[str],
     all_categorical: bool,
+    words_categorical: bool,
 ) -> Roles:
     key = _named(every, row_names) if row_names else None
     excluded = set(_select(every, exclude))
     chosen = dict.fromkeys(_select(every, [*columns, *include, *categorical]))  # an ordered set
+    takes_words = all_categorical or words_categorical
     variables, labels, left_out, empty = set(), [], [], []
     for column in every:
         if column is key:
@@ -47,7 +49,7 @@ def guess_roles(
         elif columns:
             is_text = not column.name or not np.isfinite(column.values).any()
             (labels if is_text else left_out).append(column)
-        elif column.is_label(is_first=column is every[0]) and not (all_categorical and _is_answer(column)):
+        elif column.is_label(is_first=column is every[0]) and not (takes_words and _is_answer(column)):
             labels.append(column)
         elif all_categorical and column.cells.nunique() > MANY_LEVELS and not has_few_levels(column):
             raise ValueError(
@@ -59,6 +61,9 @@ def guess_roles(
     ordered = [column for column in (chosen if columns else every) if column in variables]
     _check_names(ordered, labels, every)
     as_categories = set(_select(every, categorical)) | (variables if all_categorical else set())
+    if words_categorical:
+        guessed = variables - as_categories - set(_select(every, include))
+        as_categories |= {column for column in guessed if column.is_label(is_first=column is every[0])}
     return Roles(ordered, as_categories, labels, left_out, empty, key or _best_row_names(labels))
 
 

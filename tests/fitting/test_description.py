@@ -66,6 +66,19 @@ def test_a_fitted_variable_is_described_as_its_passive_copy_is(fit):
     assert f"the clusters explain {share:.1%} of the data's variance" in repr(solution.summary())
 
 
+@pytest.mark.parametrize("function", ["clusmca", "cluspcamix"])
+def test_a_fitted_category_is_described_as_its_passive_copy_is(function):
+    data = TABLE[["brand", "member", "region", *["price"] * (function == "cluspcamix")]].fillna("none")
+    data = data.assign(member=data.member.map({True: "yes", False: "no"}))
+    fit = getattr(pyclustrd, function)(data, 3, 2, nstart=2, seed=1)
+    table = fit.describe(data.add_suffix("2")).table.sort_values(["cluster", "variable", "category"])
+    own, copies = (table[table.passive == kind].reset_index(drop=True) for kind in (False, True))
+    same = own.columns.drop(["variable", "passive", "p_value"])
+    pd.testing.assert_frame_equal(own[same], copies[same], rtol=1e-9)
+    coded = fit.solution.encoder.encode(fit.solution.encoder.read(data).values)
+    np.testing.assert_allclose(fit.solution.variances, coded.var(axis=0))
+
+
 def test_the_summary_has_p_values_only_for_passive_variables():
     fit = planted(TABLE[["price", "taste"]], TABLE.cluster - 1)
     assert "p-value" not in repr(fit.describe())
