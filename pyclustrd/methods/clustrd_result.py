@@ -26,7 +26,7 @@ class ClustrdResult(Result):
     seed: int | None  # None if a stream was continued
     solution: Solution
 
-    _usual_plot = "biplot"
+    _usual_plot = "clustrd"
 
     def fitted(self, mth: str = "centers") -> Labelled:
         """Each row's centroid ("centers") or cluster ("classes")."""

@@ -1,16 +1,23 @@
 """Plots with matplotlib. Each takes the axes to draw on, or makes its own, and returns them."""
 
+from pyclustrd.plots.as_in_r import clustrd
+from pyclustrd.plots.biplots import biplot, categories, circle
 from pyclustrd.plots.canvas import svg
 from pyclustrd.plots.choice import scree, stability, tuning
-from pyclustrd.plots.maps import biplot, rows
+from pyclustrd.plots.levels import residuals
+from pyclustrd.plots.maps import rows
 from pyclustrd.plots.trees import dendrogram, tree
 from pyclustrd.plots.variables import loadings, profiles
 
 __all__ = [
     "biplot",
+    "categories",
+    "circle",
+    "clustrd",
     "dendrogram",
     "loadings",
     "profiles",
+    "residuals",
     "rows",
     "scree",
     "stability",

@@ -35,6 +35,22 @@ def detail_of(fit: Any, name: str, needs: str) -> Any:
     return details[name]
 
 
+def named_columns(
+    fit: Solution, labels: Any = None, category_labels: Any = None
+) -> tuple[list[Any], list[Any]]:
+    """The names of the numeric variables and of the categories: the caller's, or else the fit's own."""
+    names = list(fit.column_names)
+    first = len(names) - len(fit.details.get("category_coordinates", ()))
+    return _or(labels, names[:first], "numeric variables"), _or(category_labels, names[first:], "categories")
+
+
+def _or(given: Any, own: list[Any], what: str) -> list[Any]:
+    names = own if given is None else [given] if isinstance(given, str) else list(given)
+    if len(names) != len(own):
+        raise ValueError(f"the fit has {len(own):,} {what}, but {len(names):,} labels were given for them")
+    return names
+
+
 def axes(ax: Axes | None, width: float, height: float) -> Axes:
     """The caller's axes, or those of a new figure of this size in inches."""
     if ax is None:

@@ -1,4 +1,4 @@
-"""The rows in the fitted subspace, alone or with the variables."""
+"""The map of the rows in the fitted subspace, and the parts of it that other maps share."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,7 +15,7 @@ from pyclustrd.plots import palette
 from pyclustrd.plots.canvas import LITERAL, axes, name_ticks, shorten, title
 from pyclustrd.plots.labelling import Labeller
 
-NAMED_BY_DEFAULT, MOST_NAMES, MOST_ARROWS = 100, 500, 20
+NAMED_BY_DEFAULT, MOST_NAMES = 100, 500
 _MOST_VECTOR_MARKERS, _MOST_LAYERED_CLUSTERS = 5_000, 40
 
 Names = bool | Sequence[object] | None
@@ -29,52 +29,10 @@ def rows(fit: Any, ax: Axes | None = None, dims: Sequence[int] | None = None, na
     if the data had an index other than 0, 1, 2, ...
     """
     solution = solution_of(fit)
-    shown, texts = _dimensions(solution, dims), _row_names(solution, names)
+    shown, texts = dimensions(solution, dims), row_names(solution, names)
     ax = axes(ax, *map_size(solution, shown, bool(texts)))
-    _draw_rows(ax, solution, shown, texts)
+    draw_rows(ax, solution, shown, texts)
     title(ax, f"{solution.method}: {counted(len(solution.centroids), 'cluster')}")
-    return ax
-
-
-def biplot(fit: Any, ax: Axes | None = None, dims: Sequence[int] | None = None, names: Names = False) -> Axes:
-    """The map of the rows, with an arrow for each variable's loadings: the 20 longest, if there are more.
-
-    The arrows are read on the top and right axes. `dims` and `names` are those of `rows`.
-    """
-    solution = solution_of(fit)
-    shown, texts = _dimensions(solution, dims), _row_names(solution, names)
-    ax = axes(ax, 7.5, 5.8)
-    labeller = _draw_rows(ax, solution, shown, texts)
-
-    lengths = np.linalg.norm(solution.loadings[:, shown], axis=1)
-    drawn = np.sort(np.argsort(-lengths, kind="stable")[: min(MOST_ARROWS, int(np.count_nonzero(lengths)))])
-    reach = np.linalg.norm(solution.scores[:, shown], axis=1).max()
-    stretch = 0.8 * reach / lengths.max() if reach and lengths.max() else 1.0
-    tips, variables = stretch * solution.loadings[drawn][:, shown], solution.column_names[drawn]
-    scale: Any = (lambda score: score / stretch, lambda loading: loading * stretch)
-    top = ax.secondary_xaxis("top", functions=scale)
-    top.set_xlabel("Loading", fontsize="small")
-    top.tick_params(labelsize="small")
-    if len(shown) == 1:
-        tips = np.column_stack([tips, len(solution.centroids) + np.arange(len(tips))])
-        tails = tips * [0, 1]
-        name_ticks(ax.yaxis, [*(f"Cluster {name}" for name in solution.cluster_names), *variables])
-        ax.set(ylim=(tips[:, 1].max(initial=0) + 0.7, -0.7), ylabel="")
-    else:
-        tails = np.zeros_like(tips)
-        ax.secondary_yaxis("right", functions=scale).tick_params(labelsize="small")
-        labeller.name(tips, variables, fontsize="small", color=palette.INK)
-        labeller.avoid(np.concatenate([tips * share for share in np.linspace(0.1, 1, 16)]), 1.5)
-        if legend := ax.get_legend():
-            legend.set_bbox_to_anchor((1.07, 1))
-    arrow = {"arrowstyle": "-|>", "color": palette.INK, "linewidth": 0.8, "shrinkA": 0, "shrinkB": 0}
-    for tail, tip in zip(tails, tips, strict=True):
-        ax.annotate("", tuple(tip), tuple(tail), arrowprops=arrow, zorder=3, in_layout=False)
-    ax.update_datalim(np.vstack([tails, tips]))
-    ax.margins(0.1)
-
-    some = f" ({len(drawn)} longest of {len(lengths):,})" if np.count_nonzero(lengths) > len(drawn) else ""
-    title(ax, f"{solution.method}: rows and variables{some}")
     return ax
 
 
@@ -89,7 +47,7 @@ def map_size(fit: Solution, shown: Sequence[int] = (0, 1), named: bool = False) 
     return width, float(np.clip(1.1 + (width - 1.7) * up / (across or 1), 3.8, width - 1.2))
 
 
-def _dimensions(fit: Solution, dims: Sequence[int] | None) -> list[int]:
+def dimensions(fit: Solution, dims: Sequence[int] | None) -> list[int]:
     count = fit.scores.shape[1]
     if dims is None:
         return [0, 1][:count]
@@ -105,7 +63,7 @@ def _axis_name(fit: Solution, axis: int) -> str:
     return shorten((fit.column_names if unreduced else fit.axis_names)[axis])
 
 
-def _row_names(fit: Solution, names: Names) -> dict[int, object]:
+def row_names(fit: Solution, names: Names) -> dict[int, object]:
     """The name of each row that gets one."""
     count = len(fit.labels)
     if names is None:
@@ -133,7 +91,10 @@ def _positions(fit: Solution, shown: list[int]) -> tuple[Floats, Floats]:
     return np.column_stack([points, heights]), np.column_stack([centroids, np.arange(len(centroids))])
 
 
-def _draw_rows(ax: Axes, fit: Solution, shown: list[int], names: dict[int, object]) -> Labeller:
+def draw_rows(
+    ax: Axes, fit: Solution, shown: list[int], names: dict[int, object], alpha: float = 1
+) -> Labeller:
+    """The rows, and then the centroids and the frame. An `alpha` of 0 leaves the rows out."""
     points, centroids = _positions(fit, shown)
     size = float(np.clip(14 / len(points) ** 0.2, 1.2, 5.5))
     many = len(points) > _MOST_VECTOR_MARKERS
@@ -142,10 +103,11 @@ def _draw_rows(ax: Axes, fit: Solution, shown: list[int], names: dict[int, objec
         "markersize": size,
         "markeredgewidth": 0 if many else 0.5,
         "rasterized": many,
+        "alpha": alpha,
     }
     # Many rows go down in thin layers, so that the last cluster does not bury the others.
     layers = 12 if many and len(centroids) <= _MOST_LAYERED_CLUSTERS else 1
-    for layer in range(layers):
+    for layer in range(layers if alpha else 0):
         layer_points, layer_labels = points[layer::layers], fit.labels[layer::layers]
         for cluster in range(len(centroids)):
             ax.plot(*layer_points[layer_labels == cluster].T, **palette.look(cluster), **style)
@@ -166,22 +128,27 @@ def _draw_rows(ax: Axes, fit: Solution, shown: list[int], names: dict[int, objec
         if len(centroids) <= NAMED_BY_DEFAULT:
             labeller.name(centroids[[cluster]], [number], bbox=tag, **font)
     labeller.avoid(centroids, 5)
-    if len(points) <= 2 * MOST_NAMES:
+    if alpha == 1 and len(points) <= 2 * MOST_NAMES:
         labeller.avoid(points, size / 2)
     labeller.name(points[list(names)], names.values(), fontsize=7, color=palette.INK)
 
     ax.margins(0.07)
+    frame(ax, fit, shown, points)
+    if len(shown) == 1:
+        name_ticks(ax.yaxis, fit.cluster_names, most=30)
+        ax.set(ylim=(len(centroids) - 0.4, -0.6), ylabel="Cluster")
+    palette.cluster_legend(ax, fit)
+    return labeller
+
+
+def frame(ax: Axes, fit: Solution, shown: list[int], points: Floats) -> None:
+    """The names of the axes, and lines through the origin if it lies among the points."""
     for values, draw_line in zip(points.T[: len(shown)], (ax.axvline, ax.axhline), strict=False):
         if values.min() < 0 < values.max():
             draw_line(0, color=palette.FAINT, linewidth=0.8, zorder=0)
     ax.set_xlabel(_axis_name(fit, shown[0]), **LITERAL)
-    if len(shown) == 1:
-        name_ticks(ax.yaxis, fit.cluster_names, most=30)
-        ax.set(ylim=(len(centroids) - 0.4, -0.6), ylabel="Cluster")
-    else:
+    if len(shown) == 2:
         ax.set_ylabel(_axis_name(fit, shown[1]), **LITERAL)
         # Equal units, since the clusters are made by distance. Shared axes cannot change their limits.
         shared = ax.get_shared_x_axes().get_siblings(ax) + ax.get_shared_y_axes().get_siblings(ax)
         ax.set_aspect("equal", adjustable="box" if len(shared) > 2 else "datalim")
-    palette.cluster_legend(ax, fit)
-    return labeller

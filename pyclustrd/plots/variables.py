@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle
 from pyclustrd.core.inputs import check_choice
 from pyclustrd.fitting.solution import solution_of
 from pyclustrd.plots import heatmap, palette
-from pyclustrd.plots.canvas import axes, name_ticks, title
+from pyclustrd.plots.canvas import axes, name_ticks, named_columns, title
 
 _MOST_LINES, _MOST_MARKED_VARIABLES = 7, 40
 
@@ -34,13 +34,16 @@ def loadings(fit: Any, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def profiles(fit: Any, ax: Axes | None = None, kind: str | None = None) -> Axes:
+def profiles(fit: Any, ax: Axes | None = None, kind: str | None = None, labels: Any = None) -> Axes:
     """Each cluster's means of the variables as they were fitted, like clustrd's `cludesc`.
 
     `kind` is "lines" or "table". The default is lines up to seven clusters; more of them tangle.
+    `labels` replaces the names of the variables. Of mixed data, only the numeric variables are shown.
     """
     solution = solution_of(fit)
-    table = pd.DataFrame(solution.profiles.T, solution.column_names, solution.cluster_names)
+    numeric, categories = named_columns(solution, labels)
+    means = solution.profiles[:, : len(numeric or categories)]
+    table = pd.DataFrame(means.T, numeric or categories, solution.cluster_names)
     n_variables, n_clusters = table.shape
     kind = check_choice(
         "kind", kind or ("lines" if n_clusters <= _MOST_LINES else "table"), ["lines", "table"]
@@ -48,13 +51,13 @@ def profiles(fit: Any, ax: Axes | None = None, kind: str | None = None) -> Axes:
     meaning = f"Cluster mean{solution.encoder.unit}"
     if kind == "table":
         ax = axes(ax, *heatmap.size_for(table))
-        heatmap.draw(ax, table, meaning, ".2f" if 0.1 < np.abs(solution.profiles).max() < 100 else ".3g")
+        heatmap.draw(ax, table, meaning, ".2f" if 0.1 < np.abs(means).max() < 100 else ".3g")
         ax.set_xlabel("Cluster")
     else:
         ax = axes(ax, 7.5, 4.6)
         size = 5 if n_variables <= _MOST_MARKED_VARIABLES else 2
-        for cluster, means in enumerate(solution.profiles):
-            ax.plot(means, **palette.look(cluster), markersize=size, linewidth=1.2)
+        for cluster, profile in enumerate(means):
+            ax.plot(profile, **palette.look(cluster), markersize=size, linewidth=1.2)
         name_ticks(
             ax.xaxis, table.index, _MOST_MARKED_VARIABLES, rotation=40, ha="right", rotation_mode="anchor"
         )
