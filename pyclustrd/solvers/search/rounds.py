@@ -16,11 +16,10 @@ from pyclustrd.solvers.search.landscape import Found, Landscape, Round
 from pyclustrd.solvers.search.shaking import PATIENCE
 
 _WAVE = 8  # rounds
-_ENOUGH_HITS = 12  # independent rounds that must agree before the automatic search stops early
 _LEAST_DESCENTS = 21
 _SHORTEST_ROUND = 3  # descents
 _SAME = 1e-10  # values this close, relatively, are one optimum
-_WORK_FOR_THREADS = 2e7  # a smaller wave is over before threads have started
+_WORK_FOR_THREADS = 1e7  # a smaller wave is over before threads have started
 
 
 class Searched(NamedTuple):
@@ -36,8 +35,13 @@ def automatic_effort(work: float, sampled: bool) -> int:
     On a sample the rounds need only find the right kind of fit, which later stages will finish.
     """
     millions = work / 1e6
-    most = 1000 / millions if sampled else 4000 / max(millions**0.5, millions**1.2)
+    most = 1000 / millions if sampled else 3700 / max(millions**0.5, millions**1.2)
     return int(max(_LEAST_DESCENTS, most))
+
+
+def _hits_wanted(n_hits: int, n_rounds: int) -> int:
+    """How many more rounds must agree. Those that disagree are a sign of optima not yet seen."""
+    return max(min(10 + (n_rounds - n_hits) // 4, 14) - n_hits, 0)
 
 
 def run_rounds(
@@ -49,10 +53,10 @@ def run_rounds(
     n_jobs: int | None,
 ) -> Searched:
     """Spend `budget` descents or, with `stop_early`, stop when the rounds agree."""
-    values: list[float] = []
+    values: list[float] = []  # of the independent rounds
     fits: list[Found] = []
     spent = n_hits = 0
-    while spent < budget and not (stop_early and n_hits >= _ENOUGH_HITS):
+    while spent < budget and (not stop_early or _hits_wanted(n_hits, len(values))):
         left = budget - spent
         # The first wave leaves room for later ones, in which some rounds take up the best fit so far.
         n_fresh, n_resumed = min(_WAVE, 1 + left // _SHORTEST_ROUND, left), 0
@@ -60,14 +64,14 @@ def run_rounds(
             n_fresh = _WAVE - 2 if left > max(4 * _WAVE * PATIENCE, budget / 2) else 0
             n_resumed = min(2, left)
             if stop_early and 2 * n_hits > len(values):  # it only remains to confirm the best
-                n_fresh, n_resumed = min(_WAVE, _ENOUGH_HITS - n_hits, left), 0
+                n_fresh, n_resumed = min(_WAVE, _hits_wanted(n_hits, len(values)), left), 0
         size = n_fresh + n_resumed
         share = max(1, left // size // (1 if fits else 2))
         plans = [
             Round(len(values) + place, int(seed), share, next(starts) if place < n_fresh else fits[0])
             for place, seed in enumerate(random.integers(2**31, size=size))
         ]
-        if size * min(share, PATIENCE) * landscape.work < _WORK_FOR_THREADS:
+        if share < PATIENCE and size * share * landscape.work < _WORK_FOR_THREADS:
             results = list(map(landscape.explore, plans))
         else:
             results = parallel.run(landscape.explore, plans, n_jobs, "Search")
