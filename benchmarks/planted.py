@@ -107,7 +107,7 @@ TUNING = Family(
     n_levels=5,
 )
 HELD_OUT = Family(
-    seed=2,
+    seed=3,
     centres=lambda random, shape: random.triangular(-(6**0.5), 0, 6**0.5, shape),
     shares=lambda random, count: np.geomspace(1, 30, count),
     heavy_noise=_wild_rows,

@@ -45,6 +45,16 @@ def test_clusters_that_no_column_and_no_variance_shows(among_noise, shape):
     assert_as_good_as_planted(FactorialKMeans, white @ turn, labels, shape[3])
 
 
+def test_clusters_in_ratings_among_ratings_with_heavy_tails():
+    """Such noise keeps to fewer levels than the clusters do, and so looks the tidier."""
+    random = np.random.default_rng(0)
+    labels = random.integers(20, size=9000)
+    data = random.normal(size=(9000, 80)) / np.sqrt(random.chisquare(4, (9000, 1)) / 2)
+    data[:, :2] += 5 * random.normal(size=(20, 2))[labels]
+    ratings = np.digitize(scoring.standardise(data), np.linspace(-1.5, 1.5, 6)).astype(float)
+    assert_as_good_as_planted(FactorialKMeans, ratings, labels, 2)
+
+
 @pytest.mark.parametrize(("model", "n_columns"), [(ReducedKMeans, 3), (FactorialKMeans, 12), (CDPCA, 12)])
 def test_ten_far_rows_get_their_cluster(model, n_columns):
     random = np.random.default_rng(0)

@@ -47,9 +47,14 @@ def pursue(rows: Array, columns: Array, n_clusters: int, n_axes: int, random: Ge
             subspaces.append(grow(seed, seeds, n_mixtures=2))
     # On few rows a mixture of columns follows the noise, which a single column cannot.
     plain = _unlike(single[order[order < len(single)]], len(seeds))
-    axes = grow(plain[0], plain, n_mixtures=0)
-    if all(((axes @ other.T) ** 2).sum() < len(axes) - 0.02 for other in subspaces):
-        subspaces.append(axes)
+    # Noise columns tend to be alike, whatever their distribution, so the odd ones out are worth a start too.
+    angles = 1.5 * scores[: len(single)]
+    shapes = np.array([np.cos(angles).mean(axis=1), np.sin(angles).mean(axis=1)])
+    oddness = np.linalg.norm(shapes - np.median(shapes, axis=1, keepdims=True), axis=0)
+    odd = _unlike(single[np.argsort(-oddness, kind="stable")], n_axes)
+    for axes in grow(plain[0], plain, n_mixtures=0), np.linalg.qr(odd.T)[0].T:
+        if all(((axes @ other.T) ** 2).sum() < len(axes) - 0.02 for other in subspaces):
+            subspaces.append(axes)
     return [np.asarray(axes @ whitening, float) for axes in subspaces]
 
 

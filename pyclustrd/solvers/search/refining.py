@@ -19,10 +19,12 @@ _FINE = 1e-7
 _SAME_PARTITION = 0.93  # the share of rows on which two partitions must agree
 
 
-def affordable_steps(landscape: Landscape) -> int:
+def affordable_steps(landscape: Landscape, effort: int | None = None) -> int:
+    """Fewer on large tables, and for a user who asked for few descents."""
+    most = min(_LEAST_STEPS + 2 * effort, _MOST_STEPS) if effort else _MOST_STEPS
     n_rows, n_columns = landscape.matrix.shape
     per_row = landscape.matrix.n_variables + landscape.n_clusters * (landscape.n_axes + 4)
-    return int(np.clip(_BUDGET / (n_rows * per_row + n_columns**3 / 4), _LEAST_STEPS, _MOST_STEPS))
+    return int(np.clip(_BUDGET / (n_rows * per_row + n_columns**3 / 4), _LEAST_STEPS, most))
 
 
 def scores_of(landscape: Landscape, loadings: Floats) -> Floats:
@@ -65,9 +67,8 @@ class Descent:
             self.found = self._landscape.fit_axes(found, partition.sums, partition.sizes)
 
 
-def refined(landscape: Landscape, candidates: Iterable[Found], random: Generator) -> list[Found]:
+def refined(landscape: Landscape, candidates: Iterable[Found], steps: int, random: Generator) -> list[Found]:
     """The candidates after a few steps each, best first. The leaders get swaps and more steps."""
-    steps = affordable_steps(landscape)
     fits: list[Found] = []
     for found in candidates:
         fits.append(Descent(landscape, found).run(steps // 20, _ROUGH).found)

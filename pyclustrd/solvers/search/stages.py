@@ -70,12 +70,17 @@ def search(
         ]
         if effort == 1:
             return rough._replace(fits=given)
-    fits = _on_more_rows(landscape, sampler, sample, size, led + fits, random)
+    fits = _on_more_rows(landscape, sampler, sample, led + fits, effort, random)
     return rough._replace(fits=sorted(given + fits, key=lambda found: found.value))
 
 
 def _on_more_rows(
-    landscape: Landscape, sampler: Sampler, sample: Sample, size: int, fits: list[Found], random: Generator
+    landscape: Landscape,
+    sampler: Sampler,
+    sample: Sample,
+    fits: list[Found],
+    effort: int | None,
+    random: Generator,
 ) -> list[Found]:
     """Carry the sample's fits to ten times the rows, and so on, so that most steps are cheap."""
     n_rows, n_clusters = landscape.matrix.shape[0], landscape.n_clusters
@@ -91,14 +96,14 @@ def _on_more_rows(
     natural = placed(
         [clustered(sample, axes, n_clusters, random, swaps=True) for axes in landscape.natural_axes()]
     )
-    candidates = placed(fits)
+    candidates, size, steps = placed(fits), sample_size(n_clusters), affordable_steps(landscape, effort)
     while n_rows > 4 * (size := 10 * size):
         sample = sampler.draw(size)
         stage = landscape.on(sample.matrix)
-        fits = refined(stage, carried(stage, candidates), random)
-        candidates = placed(fits[: affordable_steps(landscape) // 3])
-    best = refined(landscape, carried(landscape, candidates + natural), random)[0]
-    return [Descent(landscape, best).run(affordable_steps(landscape)).found]
+        fits = refined(stage, carried(stage, candidates), affordable_steps(stage, effort), random)
+        candidates = placed(fits[: steps // 3])
+    best = refined(landscape, carried(landscape, candidates + natural), steps, random)[0]
+    return [Descent(landscape, best).run(steps).found]
 
 
 def _pursued(
