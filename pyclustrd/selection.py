@@ -12,8 +12,9 @@ import pandas as pd
 import pyclustrd
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.inputs import Data, check_choice, check_counts
+from pyclustrd.core.inputs import Data, check_counts
 from pyclustrd.core.names import counted
+from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitting.fitter import Study, study_of
 from pyclustrd.fitting.solution import Solution, solution_of
@@ -84,8 +85,8 @@ def tune(
     data: Any,
     nclusrange: Any,
     ndimrange: Any,
-    criterion: str = "asw",
-    dst: str = "full",
+    criterion: Choice = "asw",
+    dst: Choice = "full",
     seed: int | RRandom | None = None,
     n_jobs: int | None = None,
 ) -> TuneClusResult:
@@ -98,8 +99,8 @@ def tune(
     """
     study, n_jobs = study_of(estimator, data, seed), parallel.check_jobs(n_jobs)
     table, stream = study.data, study.stream
-    criterion = check_choice("criterion", criterion, ("asw", "ch", "crit"))
-    dst = check_choice("dst", dst, ("full", "low"))
+    criterion = match_arg("criterion", criterion, ("asw", "ch", "crit"), several_ok=True)
+    dst = match_arg("dst", dst, ("full", "low"), several_ok=True)
     # With a cluster for every row, neither index is defined.
     clusters = check_counts("nclusrange", nclusrange, 1, len(table.values) - 1, "that these rows allow")
     dimensions = check_counts("ndimrange", ndimrange, 1, *table.most_axes)

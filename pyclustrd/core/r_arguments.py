@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from pyclustrd.core.arrays import Floats
 from pyclustrd.core.inputs import Data, as_pandas, check_choice, check_data, column_keys, is_frame
+
+Choice = str | Sequence[str]
+FlagOrVector = bool | ArrayLike
 
 
 def match_arg(name: str, value: Any, choices: Sequence[str], several_ok: bool = False) -> str:
@@ -33,24 +37,29 @@ def match_arg(name: str, value: Any, choices: Sequence[str], several_ok: bool = 
     return check_choice(name, value, choices)
 
 
-def flag_or_vector(name: str, value: Any, data: Data, divides: bool = False) -> bool | Floats:
-    """R's `center` or `scale`: a flag, or a number for each column. Names, if both have them, are matched."""
-    if isinstance(value, bool | np.bool_):
-        return bool(value)
-    given, n_columns = pd.Series(value) if isinstance(value, Mapping) else value, data.shape[1]
-    if (
-        isinstance(given, pd.Series)
-        and data.columns is not None
-        and not isinstance(given.index, pd.RangeIndex)
-    ):
-        by_name = dict(zip(column_keys(given.index), given, strict=True))
-        if missing := [key for key in column_keys(data.columns) if key not in by_name]:
-            raise ValueError(f"{name} has no value for column {missing[0]!r}")
-        given = [by_name[key] for key in column_keys(data.columns)]
+def center_and_scale(
+    center: FlagOrVector, scale: FlagOrVector, data: Data
+) -> tuple[bool | Floats, bool | Floats]:
+    """Those arguments of R's `scale`, checked: each is a flag, or a number for each column in turn."""
+    return _flag_or_vector("center", center, data), _flag_or_vector("scale", scale, data)
+
+
+def is_applied(value: FlagOrVector) -> bool:
+    return value is not False and value is not np.False_
+
+
+def _flag_or_vector(name: str, given: Any, data: Data) -> bool | Floats:
+    if isinstance(given, bool | np.bool_):
+        return bool(given)
+    n_columns = data.shape[1]
+    if isinstance(given, pd.Series) and data.columns is not None:
+        names, columns = column_keys(given.index), column_keys(data.columns)
+        if names != columns and sorted(names) == sorted(columns):
+            raise ValueError(f"{name} names the columns in another order than the data: put it in theirs")
     numbers = np.atleast_1d(given)
     if numbers.dtype.kind not in "iuf" or numbers.shape != (n_columns,):
         raise ValueError(f"{name} must be True or False, or a number for each of the {n_columns} columns")
-    if (unusable := ~np.isfinite(numbers) | (divides & (numbers == 0))).any():
+    if (unusable := ~np.isfinite(numbers) | ((numbers == 0) & (name == "scale"))).any():
         column = int(unusable.argmax())
         raise ValueError(f"{name} cannot be {numbers[column]:g}, as it is for {data.column_name(column)}")
     return numbers.astype(np.float64)

@@ -16,11 +16,11 @@ from pyclustrd.core.inputs import (
     as_pandas,
     check_data,
     check_distinct,
-    check_flag,
     column_keys,
     is_frame,
 )
 from pyclustrd.core.names import counted, numbered
+from pyclustrd.core.r_arguments import FlagOrVector, center_and_scale
 from pyclustrd.fitting.storage import Stored
 from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.solvers.matrix import DataMatrix, as_matrix, move_rows
@@ -194,23 +194,29 @@ class Encoded:
         return sums / np.maximum(sizes, 1)[:, None]
 
 
-def standardise(data: Data, center: bool = True, scale: bool = True, ddof: int = 1) -> Encoded:
+def standardise(
+    data: Data, center: FlagOrVector = True, scale: FlagOrVector = True, ddof: int = 1
+) -> Encoded:
     """R's `scale`, in one copy, refusing the columns that it would turn into NaN or rounding noise.
 
     The divisor is sqrt(sum(x^2) / (n - ddof)) after centring, so without centring it is a root mean square.
     """
-    center, scale = check_flag("center", center), check_flag("scale", scale)
+    center, scale = center_and_scale(center, scale, data)
     n_rows, n_columns = data.shape
     matrix = np.empty(data.shape, order="F")
     # Transposing is faster in pieces.
     for block in [slice(None)] if data.values.flags.f_contiguous else row_blocks(n_rows, n_columns):
         matrix[block] = data.values[block]
-    _refuse_unscalable(data, matrix.min(axis=0), matrix.max(axis=0), center, scale)
     means, divisors = np.zeros(n_columns), np.ones(n_columns)
-    if center:
-        means = matrix.mean(axis=0)
-        matrix -= means
-    if scale:
+    if isinstance(center, np.ndarray):
+        matrix -= (means := center)
+    if isinstance(scale, np.ndarray):
+        matrix /= (divisors := scale)
+    _refuse_unscalable(data, matrix.min(axis=0), matrix.max(axis=0), center is True, scale is True)
+    if center is True:
+        matrix -= (shifts := matrix.mean(axis=0))
+        means = shifts * divisors
+    if scale is True:
         divisors = np.sqrt(np.einsum("ij,ij->j", matrix, matrix) / (n_rows - ddof))
         matrix /= divisors
     return Encoded(data, Standardiser(data.columns, n_columns, means, divisors), as_matrix(matrix))
@@ -222,7 +228,7 @@ def _refuse_unscalable(data: Data, low: Floats, high: Floats, center: bool, scal
     if scale and (constant := spread <= 4 * np.finfo(float).eps * magnitude).any():
         first = int(constant.argmax())
         raise ValueError(
-            f"{data.column_name(first)} is constant (every row is {high[first]:g}), "
+            f"{data.column_name(first)} is constant (every row is {data.values[0, first]:g}), "
             "so it cannot be scaled: remove it"
         )
     extreme = (magnitude > LARGEST) | ((spread if scale else spread.max()) < SMALLEST) & (spread > 0)

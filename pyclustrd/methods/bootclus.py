@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyclustrd.core.inputs import check_count
+from pyclustrd.core.r_arguments import Choice, FlagOrVector
 from pyclustrd.methods.by_name import method_fitter
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.stability import GlobalBootResult, LocalBootResult, global_stability, local_stability
@@ -15,12 +16,12 @@ def global_bootclus(
     data: Any,
     nclusrange: Any = (3, 4),
     ndim: Any = None,
-    method: str = "RKM",
+    method: Choice = "RKM",
     nboot: int = 10,
     alpha: float | None = None,
     alphak: float | None = None,
-    center: bool = True,
-    scale: bool = True,
+    center: FlagOrVector = True,
+    scale: FlagOrVector = True,
     nstart: int = 100,
     smartStart: Any = None,
     seed: int | RRandom | None = None,
@@ -44,9 +45,9 @@ def local_bootclus(
     data: Any,
     nclus: int,
     ndim: int | None = None,
-    method: str = "RKM",
-    scale: bool = True,
-    center: bool = True,
+    method: Choice = "RKM",
+    scale: FlagOrVector = True,
+    center: FlagOrVector = True,
     alpha: float | None = None,
     nstart: int = 100,
     nboot: int = 10,

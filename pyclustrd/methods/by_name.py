@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from pyclustrd.core.inputs import Data, check_axis_count, check_choice
+from pyclustrd.core.inputs import Data, check_axis_count
+from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.fitting.declaration import Method, imported
 from pyclustrd.fitting.fitter import Fitter, Seed
 from pyclustrd.methods import METHODS
 
 
-def method_fitter(name: str, nstart: int, **options: Any) -> Fitter:
+def method_fitter(name: Choice, nstart: int, **options: Any) -> Fitter:
     """An option that is None, "none" or True is at its default. Any other must be one that the method has."""
     in_r = {method.name: method for method in METHODS.values() if method.function}
-    method = in_r[check_choice("method", name, list(in_r))]
+    method = in_r[match_arg("method", name, list(in_r), several_ok=True)]
     given = {option: value for option, value in options.items() if not _is_default(method, option, value)}
     for option in given.keys() - _parameters(method.function):
         takers = [other.name for other in in_r.values() if option in _parameters(other.function)]

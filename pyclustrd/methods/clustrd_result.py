@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from pyclustrd.core.arrays import Ints, Labelled
-from pyclustrd.core.inputs import Data, check_choice
+from pyclustrd.core.inputs import Data
+from pyclustrd.core.r_arguments import match_arg
 from pyclustrd.fitting.solution import Result, Solution
 
 
@@ -30,7 +31,7 @@ class ClustrdResult(Result):
 
     def fitted(self, mth: str = "centers") -> Labelled:
         """Each row's centroid ("centers") or cluster ("classes")."""
-        if check_choice("mth", mth, ("centers", "classes")) == "classes":
+        if match_arg("mth", mth, ("centers", "classes")) == "classes":
             return self.cluster.copy()
         centres = self.obscoord.copy()
         centres[:] = np.asarray(self.centroid)[self.solution.labels]

@@ -17,13 +17,13 @@ from pyclustrd.core.arrays import Floats, Ints, Labelled
 from pyclustrd.core.inputs import (
     MAX_STARTS,
     Data,
-    check_choice,
     check_cluster_count,
     check_count,
     check_data,
     is_frame,
 )
 from pyclustrd.core.names import cluster_numbers, counted
+from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.encoder import standardise
 from pyclustrd.fitting.solution import Result, Solution
@@ -75,7 +75,7 @@ class KMeansResult(Result):
 
     def fitted(self, method: str = "centers") -> Labelled:
         """Each row's centre, or with "classes" its cluster."""
-        if check_choice("method", method, ("centers", "classes")) == "classes":
+        if match_arg("method", method, ("centers", "classes")) == "classes":
             return self.cluster
         centres = np.asarray(self.centers)[np.asarray(self.cluster) - 1]
         return self.data.labelled(centres, self.data.rows, self.data.columns)
@@ -113,7 +113,7 @@ def kmeans(
     centers: Any,
     iter_max: int = 10,
     nstart: int = 1,
-    algorithm: str = "Hartigan-Wong",
+    algorithm: Choice = "Hartigan-Wong",
     seed: int | RRandom | None = None,
 ) -> KMeansResult:
     """K-means, as R's `kmeans` after `set.seed(seed)`. The data are not scaled.
@@ -124,7 +124,7 @@ def kmeans(
     points = standardise(data, center=False, scale=False).points
     iter_max = check_count("iter_max", iter_max, high=_MOST_ITERATIONS)
     nstart = check_count("nstart", nstart, high=MAX_STARTS)
-    algorithm, stream = check_choice("algorithm", algorithm, _ALGORITHMS), as_stream(seed)
+    algorithm, stream = match_arg("algorithm", algorithm, _ALGORITHMS), as_stream(seed)
     if np.size(centers) == 1:
         count = check_cluster_count("centers", np.asarray(centers).item(), points)
         starts = _draw_starts(points, count, nstart, stream)

@@ -12,6 +12,7 @@ import pyclustrd
 from pyclustrd.core.arrays import Floats, Labelled
 from pyclustrd.core.inputs import check_count, check_data, check_flag, check_number
 from pyclustrd.core.names import numbered
+from pyclustrd.core.r_arguments import FlagOrVector, is_applied
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitting.encoder import Encoded, Standardiser, standardise
 from pyclustrd.methods.tandem.importance import USUAL_SHARE, describe_kept, importance
@@ -64,8 +65,8 @@ class PrcompResult(Summarised):
 def prcomp(
     x: Any,
     retx: bool = True,
-    center: bool = True,
-    scale: bool = False,
+    center: FlagOrVector = True,
+    scale: FlagOrVector = False,
     tol: float | None = None,
     rank: int | None = None,
 ) -> PrcompResult:
@@ -79,8 +80,8 @@ def prcomp(
 
 def principal_components(
     encoded: Encoded,
-    center: bool,
-    scale: bool,
+    center: FlagOrVector,
+    scale: FlagOrVector,
     retx: bool = True,
     tol: float | None = None,
     rank: int | None = None,
@@ -99,8 +100,8 @@ def principal_components(
     return PrcompResult(
         sdev=deviations,
         rotation=data.labelled(axes, data.columns, names),
-        center=data.labelled(scaling.center, data.columns) if center else False,
-        scale=data.labelled(scaling.scale, data.columns) if scale else False,
+        center=data.labelled(scaling.center, data.columns) if is_applied(center) else False,
+        scale=data.labelled(scaling.scale, data.columns) if is_applied(scale) else False,
         x=data.labelled(encoded.matrix @ axes, data.rows, names, copy=False)
         if check_flag("retx", retx)
         else None,

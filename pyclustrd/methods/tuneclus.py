@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pyclustrd.core.r_arguments import Choice, FlagOrVector
 from pyclustrd.methods.by_name import method_fitter
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.selection import TuneClusResult, tune
@@ -11,13 +12,13 @@ def tuneclus(
     data: Any,
     nclusrange: Any = (3, 4),
     ndimrange: Any = (2, 3),
-    method: str = "RKM",
-    criterion: str = "asw",
-    dst: str = "full",
+    method: Choice = "RKM",
+    criterion: Choice = "asw",
+    dst: Choice = "full",
     alpha: float | None = None,
     alphak: float | None = None,
-    center: bool = True,
-    scale: bool = True,
+    center: FlagOrVector = True,
+    scale: FlagOrVector = True,
     rotation: str = "none",
     nstart: int = 100,
     smartStart: Any = None,

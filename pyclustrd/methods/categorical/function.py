@@ -14,7 +14,6 @@ from pyclustrd.core.inputs import (
     MAX_STARTS,
     check_axis_count,
     check_categorical,
-    check_choice,
     check_cluster_count,
     check_count,
     check_flag,
@@ -22,6 +21,7 @@ from pyclustrd.core.inputs import (
     check_partition,
 )
 from pyclustrd.core.names import counted
+from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.categories import encode_mixed
 from pyclustrd.methods.categorical import maps
@@ -69,7 +69,7 @@ def clusmca(
     data: Any,
     nclus: int,
     ndim: int | None = None,
-    method: str = "clusCA",
+    method: Choice = "clusCA",
     alphak: float = 0.5,
     nstart: int = 100,
     smartStart: Any = None,
@@ -91,7 +91,7 @@ def clusmca(
     """
     table = check_categorical(data)
     nclus = check_cluster_count("nclus", nclus, table.values)
-    method = check_choice("method", method, ("clusCA", "iFCB", "MCAk"))
+    method = match_arg("method", method, ("clusCA", "iFCB", "MCAk"), several_ok=True)
     alphak = check_alphak(alphak) if method == "MCAk" else alphak
     gamma, nstart = check_flag("gamma", gamma), check_count("nstart", nstart, high=MAX_STARTS)
     n_rows, stream = table.shape[0], as_stream(seed)

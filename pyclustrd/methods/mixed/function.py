@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from pyclustrd.core.arrays import Labelled
-from pyclustrd.core.inputs import check_choice, check_mixed
+from pyclustrd.core.inputs import check_flag, check_mixed
+from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.fitting.categories import encode_mixed
 from pyclustrd.methods.subspace.function import ClusPCAResult, fit_as_in_r
 from pyclustrd.methods.subspace.solution import ALPHAS
@@ -24,7 +25,7 @@ def cluspcamix(
     data: Any,
     nclus: int,
     ndim: int | None = None,
-    method: str = "mixedRKM",
+    method: Choice = "mixedRKM",
     center: bool = True,
     scale: bool = True,
     alpha: float | None = None,
@@ -40,7 +41,8 @@ def cluspcamix(
     `scale` apply to the numeric columns.
     """
     table = check_mixed(data)
-    method = check_choice("method", method, tuple(_ALPHAS))
+    method = match_arg("method", method, tuple(_ALPHAS), several_ok=True)
+    center, scale = check_flag("center", center), check_flag("scale", scale)  # R takes no vectors here
     fields = fit_as_in_r(
         table, encode_mixed, nclus, ndim, _ALPHAS[method] if alpha is None else alpha,
         center, scale, rotation, nstart, smartStart, seed,

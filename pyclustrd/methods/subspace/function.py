@@ -18,10 +18,10 @@ from pyclustrd.core.inputs import (
     check_cluster_count,
     check_count,
     check_data,
-    check_flag,
     check_number,
     check_partition,
 )
+from pyclustrd.core.r_arguments import Choice, FlagOrVector, center_and_scale, match_arg
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.encoder import Encoded, standardise
 from pyclustrd.methods.clustrd_result import ClustrdResult, shared_fields
@@ -36,14 +36,14 @@ from pyclustrd.solvers.subspace_starts import best_of_starts
 class ClusPCAResult(ClustrdResult):
     """The further fields of R's result, then the settings that R does not keep."""
 
-    scale: bool
-    center: bool
+    scale: FlagOrVector
+    center: FlagOrVector
     alpha: float
     rotation: str
 
     def summary(self) -> Summary:
-        centring = "centred" if self.center else "not centred"
-        scaling = "scaled" if self.scale else "not scaled"
+        centring = "centred" if self.center is not False else "not centred"
+        scaling = "scaled" if self.scale is not False else "not scaled"
         rotation = f", {self.rotation} rotation" * (self.rotation != "none")
         return self.solution.summary(
             f"variables {centring} and {scaling}{rotation}; {self._starts()}", *self._settling()
@@ -55,9 +55,9 @@ def cluspca(
     nclus: int,
     ndim: int | None = None,
     alpha: float | None = None,
-    method: str = "RKM",
-    center: bool = True,
-    scale: bool = True,
+    method: Choice = "RKM",
+    center: FlagOrVector = True,
+    scale: FlagOrVector = True,
     rotation: str = "none",
     nstart: int = 100,
     smartStart: Any = None,
@@ -74,14 +74,15 @@ def cluspca(
         ndim: the number of dimensions; nclus - 1 if left out.
         alpha: 0.5 is reduced k-means, 0 factorial k-means, 1 tandem analysis. It overrides `method`.
         method: "RKM" or "FKM".
-        center, scale: as in R's `scale`.
+        center, scale: as in R's `scale`: a flag, or a number for each column.
         rotation: "none", "varimax" or "promax", applied after the fit.
         nstart: the number of random starts.
         smartStart: a cluster (from 1) for each row, to place the first centroids.
         seed: a number, as for `set.seed`; an `RRandom` to continue; or None for a fresh seed.
     """
     table = check_data(data)
-    method = check_choice("method", method, tuple(ALPHAS))
+    method = match_arg("method", method, tuple(ALPHAS), several_ok=True)
+    center, scale = center_and_scale(center, scale, table)
     fields = fit_as_in_r(
         table, standardise, nclus, ndim, ALPHAS[method] if alpha is None else alpha,
         center, scale, rotation, nstart, smartStart, seed,
@@ -92,12 +93,12 @@ def cluspca(
 
 def fit_as_in_r(
     table: Data,
-    encode: Callable[[Data, bool, bool], Encoded],
+    encode: Callable[[Data, Any, Any], Encoded],
     nclus: int,
     ndim: int | None,
     alpha: float,
-    center: bool,
-    scale: bool,
+    center: FlagOrVector,
+    scale: FlagOrVector,
     rotation: str,
     nstart: int,
     smartStart: Any,
@@ -108,14 +109,14 @@ def fit_as_in_r(
     nclus = check_cluster_count("nclus", nclus, table.values)
     ndim = check_axis_count("ndim", ndim, nclus, *table.most_axes)
     alpha = check_number("alpha", alpha, 0, 1)
-    center, scale = check_flag("center", center), check_flag("scale", scale)
     rotation = check_choice("rotation", rotation, ROTATIONS)
     nstart = check_count("nstart", nstart, high=MAX_STARTS)
     given = None if smartStart is None else check_partition("smartStart", smartStart, n_rows, nclus, first=1)
     stream = as_stream(seed)
     if ndim > nclus > 1:
         warnings.warn(
-            f"ndim={ndim} is more than nclus={nclus}: the centroids span at most {nclus - center} dimensions",
+            f"ndim={ndim} is more than nclus={nclus}: "
+            f"the centroids span at most {nclus - (center is True)} dimensions",
             stacklevel=3,
         )
 
