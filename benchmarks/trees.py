@@ -33,7 +33,7 @@ def _scipys(answers: Floats, method: str) -> Any:
 def trees() -> Iterator[dict[str, Any]]:
     """`hclust(dist(x), method)` on five-point answers, against R and SciPy"""
     for shape, methods in {
-        (300, 10): ["ward.D2"],
+        (300, 10): ["ward.D2", "single"],
         (2500, 20): METHODS,
         (7000, 8): ["ward.D2", "single"],
     }.items():

@@ -54,6 +54,11 @@ def test_the_smallest_and_the_barest_input(parity, assert_identical):
     )
 
 
+@pytest.mark.parametrize("method", ["single", "ward.D"])
+def test_negative_dissimilarities(parity, assert_identical, method):
+    assert_identical(parity.check(hclust, -(dist(ANSWERS, "manhattan") - 4), method))
+
+
 def test_a_choice_in_other_letters(parity):
     assert parity.check(hclust, dist(ANSWERS[:5]), "Ward.D2").verdict is Verdict.KNOWN
     assert parity.check(dist, ANSWERS[:5], "Manhattan").verdict is Verdict.KNOWN

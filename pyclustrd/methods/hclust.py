@@ -71,7 +71,7 @@ def hclust(d: Any, method: str = "complete", members: Any = None) -> HclustResul
         raise ValueError(f"members must hold a size above 0 for each of the {d.Size:,} rows")
     pairs, heights = agglomerate(np.array(d.values, dtype=np.float64), method, weights)
     merge = np.where(pairs < d.Size, -pairs - 1, pairs - d.Size + 1)
-    return HclustResult(merge, heights, np.array(hierarchy.leaf_order(pairs)) + 1, d.Labels, method, d.method)
+    return HclustResult(merge, heights, hierarchy.leaf_order(pairs) + 1, d.Labels, method, d.method)
 
 
 def cutree(tree: HclustResult, k: Any = None, h: Any = None) -> Labelled:

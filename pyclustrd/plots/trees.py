@@ -109,7 +109,7 @@ def _node_clusters(pairs: Ints, labels: Ints) -> list[int]:
 
 
 def _draw_branches(
-    ax: Axes | None, pairs: Ints, levels: Floats, order: list[int], feet: Floats, clusters: list[int]
+    ax: Axes | None, pairs: Ints, levels: Floats, order: Ints, feet: Floats, clusters: list[int]
 ) -> Axes:
     """The merges above the leaves in `order`, which stand at 0, 1, 2, ... and at the levels `feet`."""
     n_rows = len(pairs) + 1
@@ -127,5 +127,5 @@ def _draw_branches(
     return ax
 
 
-def _leaf_names(order: list[int], linkage: Floats, rows: Any) -> list[Any]:
+def _leaf_names(order: Ints, linkage: Floats, rows: Any) -> list[Any]:
     return [rows[node] if node < len(rows) else f"({int(linkage[node - len(rows), 3]):,})" for node in order]

@@ -7,6 +7,7 @@ with the rounding of the updates (Lance & Williams 1967), whose operations are t
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -28,20 +29,16 @@ def agglomerate(condensed: Floats, method: str, members: Floats) -> tuple[Ints, 
     n_rows, squares = len(members), method == "ward.D2"
     if squares:
         condensed *= condensed
-    places, heights = np.empty((n_rows - 1, 2), np.int64), np.empty(n_rows - 1)
+    pairs, heights = np.empty((n_rows - 1, 2), np.int64), np.empty(n_rows - 1)
     rows, nearest = np.arange(n_rows, dtype=np.int64), np.zeros(n_rows, np.int64)
     offsets = row_starts(n_rows) - rows - 1  # the distance of places a < b is at offsets[a] + b
     parallel.interruptible(
         10 * len(condensed),
         _merge_all,
         *(condensed, offsets, _WARD if squares else METHODS.index(method), members.astype(np.float64)),
-        *(rows, nearest, np.zeros((4, n_rows)), places, heights, parallel.stop_flag()),
+        *(rows, rows.copy(), nearest, np.zeros((4, n_rows)), pairs, heights, parallel.stop_flag()),
     )
-    nodes, pairs = list(range(n_rows)), []
-    for node, (kept, gone) in enumerate(places.tolist(), start=n_rows):
-        pairs.append((nodes[kept], nodes[gone]))
-        nodes[kept] = node
-    return np.sort(pairs), np.sqrt(heights) if squares else heights
+    return pairs, np.sqrt(heights) if squares else heights
 
 
 @vectorised
@@ -51,9 +48,10 @@ def _merge_all(
     method: int,
     weights: Floats,
     alive: Ints,
+    nodes: Ints,
     nearest: Ints,
     work: Floats,
-    places: Ints,
+    pairs: Ints,
     heights: Floats,
     stop: Ints,
 ) -> None:
@@ -66,7 +64,8 @@ def _merge_all(
             return
         kept = _first_least(least, vacancy)
         gone, height = nearest[kept], least[kept]
-        places[step, 0], places[step, 1], heights[step] = kept, gone, height
+        pairs[step, 0], pairs[step, 1] = min(nodes[kept], nodes[gone]), max(nodes[kept], nodes[gone])
+        nodes[kept], heights[step] = n_rows + step, height
         vacancy[gone] = math.inf
         n_alive = n_rows - step - 1
         own, end = _slot(alive, n_alive, kept), _slot(alive, n_alive + 1, gone)
@@ -155,14 +154,21 @@ def _find_nearest(
 
 @vectorised
 def _first_least(values: Floats, vacancy: Floats) -> int:
-    """Or -1 if all are vacant. Few blocks hold a new least value, and vector instructions skip the others."""
-    found, best = -1, math.inf
+    """Or -1 if all are vacant. Finds the first block that holds the least, and then its place in there."""
+    found, best = -1, _rank(math.inf)
     for begin in range(0, len(values), _BLOCK):
-        end, lower = min(begin + _BLOCK, len(values)), 0
-        for at in range(begin, end):
-            lower += values[index(at)] + vacancy[index(at)] < best
-        if lower:
-            for at in range(begin, end):
-                if values[index(at)] + vacancy[index(at)] < best:
-                    found, best = at, values[index(at)]
+        low = best
+        for at in range(begin, min(begin + _BLOCK, len(values))):
+            low = min(low, _rank(values[index(at)] + vacancy[index(at)]))
+        if low < best:
+            found, best = begin, low
+    while found >= 0 and _rank(values[index(found)] + vacancy[index(found)]) != best:
+        found += 1
     return found
+
+
+@routine
+def _rank(value: float) -> int:
+    """Integers in the order of the floats. Without fastmath, only their least is found by vectors."""
+    bits: Any = np.float64(value).view(np.int64)
+    return bits ^ ((bits >> 63) & 0x7FFFFFFFFFFFFFFF)

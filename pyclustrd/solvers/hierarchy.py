@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.jit import step
 from pyclustrd.rbase.agglomeration import agglomerate
 from pyclustrd.rbase.distances import distances
 
@@ -63,17 +64,24 @@ def merged_sizes(pairs: Ints) -> Ints:
     return np.array(sizes[len(pairs) + 1 :])
 
 
-def leaf_order(pairs: Ints, first_shown: int = 0) -> list[int]:
+def leaf_order(pairs: Ints, first_shown: int = 0) -> Ints:
     """The nodes from left to right, with the merges before `first_shown` left closed."""
-    n_rows, children = len(pairs) + 1, pairs[:, ::-1].tolist()
-    order, waiting = [], [2 * n_rows - 2]
-    while waiting:
-        node = waiting.pop()
-        if node < n_rows + first_shown:
-            order.append(node)
-        else:
-            waiting.extend(children[node - n_rows])
+    order = np.empty(len(pairs) + 1 - first_shown, np.int64)
+    _walk(np.ascontiguousarray(pairs), first_shown, np.empty_like(order), order)
     return order
+
+
+@step
+def _walk(pairs: Ints, first_shown: int, waiting: Ints, order: Ints) -> None:
+    n_rows, depth = len(pairs) + 1, 0
+    waiting[0] = 2 * n_rows - 2
+    for position in range(len(order)):
+        while waiting[depth] >= n_rows + first_shown:
+            merge = waiting[depth] - n_rows
+            waiting[depth], waiting[depth + 1] = pairs[merge, 1], pairs[merge, 0]
+            depth += 1
+        order[position] = waiting[depth]
+        depth -= 1
 
 
 def check_size(n_rows: int, most: int) -> None:
