@@ -1,6 +1,7 @@
 """The commands that cluster a file: read the file, run a task, and deliver what it finds."""
 
 import re
+import shlex
 import sys
 import textwrap
 from collections.abc import Sequence
@@ -199,6 +200,10 @@ def _compute(run: Invocation, table: "Table", n_jobs: int | None) -> "Findings":
         message = re.sub("use cluspcamix, clusmca.*", "give --method mixedrkm", str(error))
         for option, parameters in _OPTIONS.items():
             message = re.sub(rf"(?<!\S)(?:{parameters})(?:[= ]|$)", f"{option} ", message)
+        if message.endswith("remove it") and (
+            constant := table.data.columns[table.data.nunique() == 1].tolist()
+        ):
+            message += " with " + shlex.join(word for name in constant for word in ("--exclude", name))
         raise ValueError(message.rstrip()) from error
 
 

@@ -87,11 +87,17 @@ def _headline(marks: pd.DataFrame, share: float) -> str:
     for row in rows:
         is_low = row["test_value"] < 0
         if not (is_low and row["variable"] in common):  # "more often Yes" needs no "less often No"
-            groups[list(groups)[2 * bool(row["category"]) + is_low]].append(name_of(row))
+            groups[list(groups)[2 * bool(row["category"]) + is_low]].append(_in_a_list(row))
     text = "; ".join(
         f"{way} {', '.join(names[:_MOST_IN_HEADLINE])}" for way, names in groups.items() if names
     )
     return text and f"{text[0].upper()}{text[1:]}."
+
+
+def _in_a_list(row: Any) -> str:
+    """A name that is a whole question needs quotes to show where it ends."""
+    name = name_of(row)
+    return f"\u201c{name}\u201d" if "," in name or name.count(" ") > 4 else name
 
 
 def _gap(row: Any) -> float:
@@ -112,7 +118,7 @@ def _dimensions(fit: Solution) -> dict[str, str]:
     meanings = {}
     margins = fit.margins
     names = [
-        name_of({"variable": v, "category": c})
+        _in_a_list({"variable": v, "category": c})
         for v, c in zip(margins.variables, margins.categories, strict=True)
     ]
     for axis, loadings in zip(fit.axis_names[:2], fit.loadings.T, strict=False):

@@ -1,11 +1,15 @@
-"""The cells under the header of delimited text, through pandas' C parser."""
+"""The cells under the header of delimited text, through the C parsers of pandas and NumPy."""
 
 import io
 import re
+import warnings
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from pyclustrd.core.arrays import row_blocks
 from pyclustrd.tables import numbers
 
 PIECE_BYTES = 1_000_000
@@ -35,11 +39,8 @@ def parse_cells(
         )
 
     try:
-        if (
-            len(body) <= PIECE_BYTES
-            or width > _WIDEST_IN_PIECES
-            or (cells := _in_pieces(parse, body)) is None
-        ):
+        is_long = len(body) > PIECE_BYTES and width <= _WIDEST_IN_PIECES
+        if not is_long or (cells := _quickly(parse, body, separator)) is None:
             cells = parse(body)
     except pd.errors.ParserError as error:
         if long_row := re.search(r"in line (\d+), saw (\d+)", str(error)):
@@ -55,10 +56,13 @@ def parse_cells(
     return cells
 
 
-def _in_pieces(parse: Callable[..., pd.DataFrame], body: bytes) -> pd.DataFrame | None:
+def _quickly(parse: Callable[..., pd.DataFrame], body: bytes, separator: str) -> pd.DataFrame | None:
     """Pieces that fit the cache are quicker to parse than the whole. None if they may not add up to it."""
     try:
-        numeric = parse(next(_pieces(body, PIECE_BYTES // 100))).select_dtypes("number")
+        top = parse(next(_pieces(body, PIECE_BYTES // 100)))
+        if (cells := _whole_numbers(top, body, separator)) is not None:
+            return cells
+        numeric = top.select_dtypes("number")
         # Parsing as floats spares a conversion. Long whole numbers may be ids, which must keep every digit.
         floats = numeric.columns[numeric.abs().max() < 1e9].tolist()
         pieces = [parse(piece, floats) for piece in _pieces(body, PIECE_BYTES)]
@@ -69,6 +73,39 @@ def _in_pieces(parse: Callable[..., pd.DataFrame], body: bytes) -> pd.DataFrame 
     if len(kinds) > 1 or not all(piece.index.identical(pd.RangeIndex(len(piece))) for piece in pieces):
         return None
     return pd.concat(pieces, ignore_index=True)
+
+
+def _whole_numbers(top: pd.DataFrame, body: bytes, separator: str) -> pd.DataFrame | None:
+    """NumPy parses ratings twice as fast as pandas. None unless all rows are full, and like the `top`."""
+    kinds = [dtype.kind for dtype in top.dtypes]
+    n_words = kinds.count("O")
+    if separator == " " or not set(kinds) <= {"i", "O"} or 2 * n_words > len(kinds):
+        return None
+    fields = [(str(at), object if kind == "O" else np.int32) for at, kind in enumerate(kinds)]
+    options: Any = {
+        "delimiter": separator,
+        "comments": None,
+        "quotechar": '"',
+        "encoding": "utf-8",
+        "ndmin": 1,
+    }
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")  # older versions only warn as they cut 2.5 down to 2
+            rows = np.loadtxt(io.BytesIO(body), fields, **options)
+    except ValueError:
+        return None
+    words = {at: rows[str(at)] for at, kind in enumerate(kinds) if kind == "O"}
+    # NumPy passes over empty rows, and keeps empty cells and leading spaces as they are.
+    n_lines = np.count_nonzero(np.frombuffer(body, np.uint8) == ord("\n")) + (not body.endswith(b"\n"))
+    if len(rows) != n_lines or any(min(cells.tolist())[:1] <= " " for cells in words.values()):
+        return None
+    columns = {at: np.empty(len(rows)) for at in range(len(kinds)) if at not in words}
+    for block in row_blocks(len(rows), len(kinds) // 4):
+        for at, values in columns.items():
+            values[block] = rows[str(at)][block]
+    texts = {at: pd.Series(cells, dtype=top.dtypes[at], copy=True) for at, cells in words.items()}
+    return pd.DataFrame({at: columns.get(at, texts.get(at)) for at in range(len(kinds))}, copy=False)
 
 
 def _pieces(body: bytes, size: int) -> Iterator[bytes]:

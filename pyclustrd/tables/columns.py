@@ -19,6 +19,7 @@ _USUAL_GAPS = frozenset(["", "NA", "NaN", "N/A", ".", "..", ":", "-"])
 _QUANTITY = re.compile(r"\D{0,4}\d+[.,]\d+\D{0,8}|[<>~]?-?\d+ ?[^\d\s]{1,5}|[A-Z]{3} \d+")
 ID_NAME = re.compile(
     r"(?i:#|unnamed: \d+|\.\.\.\d+|level_0|row[ _.]?(names?|id|num|number)|zip|fips|(zip|post)code"
+    r"|(case|resp(ondent|onse)?|subj(ect)?|participant|person|patient|student|user|record|household|hh)id"
     r"|(.*[ _.-])?(id|code|date|timestamp)|id[ _.-].*)|.*[a-z]I[dD]"
 )
 # These name measurements too: NO is a gas, Sn a metal, and an index may be one of prices.

@@ -70,16 +70,16 @@ def refuse_gaps(data: pd.DataFrame, variables: Sequence[Column], row_names: Colu
     rows = Counter(by_row[by_row > 0].tolist())
     tally = [f"{counted(rows[count], 'row')} with {count}" for count in sorted(rows)]
     row, at = divmod(int(gaps.argmax()), len(variables))
-    cell = variables[at].text[row]
+    cell, complete = variables[at].text[row], len(data) - rows.total()
+    drop = f"--missing drop to use the {counted(complete, 'complete row')}, or "
     raise ValueError(
         f"the variables have {counted(int(gaps.sum()), 'gap')}, "
         f"in {rows.total():,} of {counted(len(data), 'row')}.\n"
         f"By column: {listing(columns[: np.count_nonzero(by_column)], _MOST_LISTED)}.\n"
         f"By row: {listing(tally, _MOST_LISTED)}. "
         f"The first: {variables[at].place(row, row_names)} {f'holds {cell!r}' if cell else 'is empty'}.\n"
-        f"Give --missing drop to use the {counted(len(data) - rows.total(), 'complete row')}, or "
-        "--missing impute to fill the gaps. --missing-codes names values that stand for no answer, "
-        "and --exclude leaves out a column."
+        f"Give {drop * bool(complete)}--missing impute to fill the gaps. "
+        "--missing-codes names values that stand for no answer, and --exclude leaves out a column."
     )
 
 

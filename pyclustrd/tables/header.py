@@ -187,6 +187,8 @@ def _continues_header(row: Row, number: int, names: Row, below: list[Row]) -> bo
         return is_no_id or first == names[0] or are_questions
     over_answers = [(cell, rest) for cell, rest in columns if 3 * len(set(rest)) <= len(rest) > 0]
     if len(over_answers) > 2 and all(not is_gap(cell) and cell not in rest for cell, rest in over_answers):
+        if _faults(names, range(1, len(names))):  # the row above cannot name the columns alone
+            return True
         raise ValueError(
             f"row {number} ({_spelt(row)[:60]}) is unlike the rows below it, and may belong to the header: "
             "give the first row of data with --data-row"

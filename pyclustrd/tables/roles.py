@@ -147,7 +147,7 @@ def _check_names(variables: list[Column], labels: list[Column], every: list[Colu
         raise ValueError(
             f"two or more columns of numbers are needed, but there are {len(variables)} among "
             f"{listing([column.name[:60] for column in every])}: "
-            "see --separator, --header-row, --include and --categorical"
+            "see --separator, --header-row and --include, or for words --categorical and --method clusca"
         )
 
 

@@ -61,7 +61,7 @@ class Table:
         gaps = self.data.isna()
         counts = {str(name): int(count) for name, count in gaps.sum().items() if count}
         n_rows = int(gaps.any(axis=1).sum())
-        by_column = [f"{name} {count:,} with {spelt(fills[name])}" for name, count in counts.items()]
+        by_column = [f"{count:,} in {name} with {spelt(fills[name])}" for name, count in counts.items()]
         note = (
             f"Filled {counted(sum(counts.values()), 'cell')} in {counted(n_rows, 'row')} "
             f"with the median or the commonest category: {listing(by_column)}"

@@ -66,7 +66,7 @@ def test_like_r_is_the_r_named_function(run, data, method, function):
 
 def test_gaps_get_the_commonest_category_and_a_new_one_is_asked_about(run, data):
     data.assign(brand=data.brand.mask(data.index == "R3")).to_csv("data.csv")
-    assert "brand 1 with Zest" in run(f"{FIT} -m clusca --missing impute --out o --no-plots").out
+    assert "1 in brand with Zest" in run(f"{FIT} -m clusca --missing impute --out o --no-plots").out
     assert "brand = Zest" in Path("o/report.html").read_text("utf-8")
     shares = pd.read_csv("o/means.csv", index_col=0).filter(like="brand = ")
     assert shares.sum(axis=1).tolist() == pytest.approx([1, 1, 1])

@@ -56,3 +56,8 @@ def test_impute_fits_the_medians(run, answers):
 def test_drop_needs_a_complete_row(run):
     Path("holes.csv").write_text("a,b\n1.5,\n,2.5\n3.5,\n")
     assert "every row has a gap (by column: b 2, a 1)" in run("fit holes.csv --missing drop", code=2).err
+
+
+def test_the_constant_columns_of_an_export_are_named_together(run, answers):
+    answers.assign(**{"Finished": 1, "Last page": 4}).dropna().to_csv("export.csv")
+    assert "with --exclude Finished --exclude 'Last page'\n" in run("fit export.csv", code=2).err

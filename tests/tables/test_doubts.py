@@ -219,3 +219,37 @@ def test_a_file_past_the_limit_is_refused_unread(read, monkeypatch):
     monkeypatch.setitem(tables.MAX_MEGABYTES, "text", 0)
     with pytest.raises(ValueError, match="past the limit"):
         read("\0")
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        *("x,1,2,3", '"x,y",-1,+2, 3', "#x,1,2,3", "é,1,007,3", "NA,1,2,3", '"x\ny",1,2,3', '"a""b",1,"2",3'),
+        *(
+            "x,2.5,2,3",
+            "x,1e2,2,3",
+            "x,3000000000,2,3",
+            "x,,2,3",
+            "x,NA,2,3",
+            "x,1_0,2,3",
+            "x,1,2",
+            "x,1,2,3,4",
+        ),
+        *(",1,2,3", ' "x",1,2,3', "", ",,,", "\nx,1,2,oops"),
+    ],
+)
+def test_the_quick_reading_of_whole_numbers_is_the_usual_one(read, monkeypatch, row):
+    lines = [f"r{number},{number % 5},{number % 3},{number % 7}" for number in range(150)]
+
+    def outcome():
+        try:
+            table = read("\n".join(["name,a,b,c", *lines[:140], row, *lines[140:]]), missing="keep")
+        except ValueError as error:
+            return str(error)
+        return table.data.to_csv(), table.labels.to_csv(), table.notes
+
+    usual, results, quick = outcome(), [], tables.cells._whole_numbers
+    monkeypatch.setattr(tables.cells, "PIECE_BYTES", 1000)
+    monkeypatch.setattr(tables.cells, "_whole_numbers", lambda *a: results.append(quick(*a)) or results[-1])
+    assert outcome() == usual
+    assert results[0] is not None or row != "x,1,2,3"

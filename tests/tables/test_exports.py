@@ -93,3 +93,23 @@ def test_free_text_with_a_number_in_it_is_a_label(read):
 
 def test_a_long_footer(read):
     assert read("n;a;b\np;1;5\nq;2;6\n______\n" + "some words\n" * 30).data.shape == (2, 2)
+
+
+def test_answers_in_words_under_groups_of_questions(read):
+    answers = "".join(f"{'AB'[row % 2]},yes,no,{'yes' if row % 3 else 'no'},no\n" for row in range(9))
+    table = read(f",Pay,Pay,Work,Work\nTeam,Fair?,Clear?,Fun?,Safe?\n{answers}", all_categorical=True)
+    assert table.data.columns.tolist() == [
+        "Team",
+        "Pay - Fair?",
+        "Pay - Clear?",
+        "Work - Fun?",
+        "Work - Safe?",
+    ]
+    assert len(table.data) == 9
+
+
+def test_an_id_in_one_word_is_no_variable(read):
+    assert read("a,CASEID,respid,lipid\n1,13,7,4\n2,30,9,4\n2,30,7,8\n").data.columns.tolist() == [
+        "a",
+        "lipid",
+    ]
