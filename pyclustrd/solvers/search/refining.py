@@ -14,6 +14,7 @@ from pyclustrd.solvers.search.swaps import swapped
 _PASSES = 10  # of k-means, between two updates of the loadings
 _BUDGET = 8e8  # in the units of `affordable_steps`
 _LEAST_STEPS, _MOST_STEPS = 6, 80
+_LONG_TABLE = 100_000  # rows, beyond which the k-means within a step takes many more passes
 _ROUGH = 1e-4  # a step that gains less than this share of the value cannot change the order of the fits
 _FINE = 1e-7
 _SAME_PARTITION = 0.93  # the share of rows on which two partitions must agree
@@ -21,8 +22,9 @@ _SAME_PARTITION = 0.93  # the share of rows on which two partitions must agree
 
 def affordable_steps(landscape: Landscape, effort: int | None = None) -> int:
     """Fewer on large tables, and for a user who asked for few descents."""
-    most = min(_LEAST_STEPS + 2 * effort, _MOST_STEPS) if effort else _MOST_STEPS
     n_rows, n_columns = landscape.matrix.shape
+    most = _MOST_STEPS if n_rows <= _LONG_TABLE else _MOST_STEPS // 4
+    most = min(_LEAST_STEPS + 2 * effort, most) if effort else most
     per_row = landscape.matrix.n_variables + landscape.n_clusters * (landscape.n_axes + 4)
     return int(np.clip(_BUDGET / (n_rows * per_row + n_columns**3 / 4), _LEAST_STEPS, most))
 

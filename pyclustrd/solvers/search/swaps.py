@@ -37,6 +37,7 @@ def swapped(scores: Floats, centres: Floats, most_swaps: int, random: Generator)
         if error < record:
             tried = tried[Clustering(np.ascontiguousarray(trial.centres.T), best.centres).labels]
             best = trial
+        del trial  # each holds three numbers a row
     return best.centres
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.solvers.matrix import as_matrix
 from pyclustrd.solvers.search.landscape import Found
-from pyclustrd.solvers.search.lloyd import Clustering, settled
+from pyclustrd.solvers.search.lloyd import Clustering, rounding, settled
 from pyclustrd.solvers.search.refining import Descent, affordable_steps, scores_of
 from pyclustrd.solvers.search.rounds import Searched
 from pyclustrd.solvers.search.sampling import Sampler
@@ -23,7 +23,9 @@ def kmeans(
 ) -> Searched:
     """k-means is reduced k-means with room for all the centroids. The best fit's labels are settled."""
     n_axes = min(n_clusters - 1, points.shape[1])
-    problem = build_problem(points - points.mean(axis=0), n_clusters, n_axes, REDUCED, str)
+    mean = points.mean(axis=0)
+    centred = points if mean @ mean <= rounding(points.T) else points - mean  # a copy only if needed
+    problem = build_problem(centred, n_clusters, n_axes, REDUCED, str)
     searched = search(SubspaceLandscape(problem.model, n_clusters, n_axes), effort, seed, start, n_jobs)
     labels = settled(np.ascontiguousarray(points.T), searched.fits[0].labels, n_clusters)
     return searched._replace(fits=[searched.fits[0]._replace(labels=labels)])
