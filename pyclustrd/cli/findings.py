@@ -119,13 +119,10 @@ def by_row(table: Table, results: dict[str, Any]) -> pd.DataFrame:
 
 def cluster_means(table: Table, labels: Any) -> pd.DataFrame:
     """In the file's units. A category has its share."""
-    means = []
-    for name, cells in table.data.items():
-        if cells.dtype == "category":
-            counts = cells.groupby([labels, cells.array], observed=False).size().unstack()
-            means.append(counts.div(counts.sum(axis=1), axis=0).rename(columns=str).add_prefix(f"{name} = "))
-        else:
-            means.append(cells.groupby(labels).mean().to_frame())
+    means = [table.data.select_dtypes("number").groupby(labels).mean()]
+    for name, cells in table.data.select_dtypes("category").items():
+        counts = cells.groupby([labels, cells.array], observed=False).size().unstack()
+        means.append(counts.div(counts.sum(axis=1), axis=0).rename(columns=str).add_prefix(f"{name} = "))
     joined = pd.concat(means, axis=1).rename_axis(index="cluster", columns=None)
     return joined.rename(columns=_apart(joined.columns, ["cluster"]))
 

@@ -60,7 +60,7 @@ def folder(
 
 def write_csv(frame: "pd.DataFrame", path: Path) -> None:
     """Write `frame` with its index. The byte-order mark tells Excel that the text is UTF-8."""
-    table = frame.reset_index(allow_duplicates=True)
+    table = frame.copy().reset_index(allow_duplicates=True)  # without the copy, pandas warns of many columns
     for at, dtype in enumerate(table.dtypes):
         if dtype.kind not in "biuf":
             table.isetitem(at, table.iloc[:, at].map(_as_text).array)

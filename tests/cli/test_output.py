@@ -234,3 +234,11 @@ def test_an_old_record_of_a_misread_file_says_that_it_now_reads_differently(run,
     assert (
         "the data now read differently" in run(f"repeat '{OLD}/{name}.json' --file '{OLD}/{name}.rds'", 2).err
     )
+
+
+@pytest.mark.parametrize("options", ["", "--columns v0:v3"])
+def test_a_wide_table_gets_a_small_report_and_no_warning(run, options):
+    pd.DataFrame(np.random.default_rng(0).normal(size=(30, 300))).add_prefix("v").to_csv("wide.csv")
+    assert "Warning" not in run(f"fit wide.csv {options} --starts 1 --out out --no-plots").err
+    assert "more, which differ less" in (page := Path("out/report.html").read_text("utf-8"))
+    assert len(page) < 50_000
