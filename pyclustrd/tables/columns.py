@@ -149,18 +149,17 @@ class Column:
     def is_empty(self) -> bool:
         return bool(self._top.gaps.all() and self.gaps.all())
 
-    @property
+    @cached_property
     def _top(self) -> "Column":
-        """The first rows of a long column of text, which spare parsing each of a great many names."""
-        if len(self.cells) <= _SAMPLE or self.cells.dtype.kind != "O":
-            return self
-        return replace(self, cells=self.cells.iloc[:_SAMPLE])
+        """The first rows of a long column, which spare a pass over it, or parsing a great many names."""
+        return self if len(self.cells) <= _SAMPLE else replace(self, cells=self.cells.iloc[:_SAMPLE])
 
     def is_label(self, is_first: bool) -> bool:
         """Whether this holds names or ids. One that is partly numbers is a variable with a fault."""
         if self.is_factor or (self.declared.is_nominal and self.is_labelled):
             return True
-        if (top := self._top) is not self and np.isnan(top.values).all() and top.is_label(is_first):
+        top = self._top if self.cells.dtype.kind == "O" else self
+        if top is not self and np.isnan(top.values).all() and top.is_label(is_first):
             return True
         is_number = np.isfinite(self.values)
         if is_number.all():
@@ -205,7 +204,8 @@ class Column:
 
     def checked(self, row_names: "Column | None", mark_is_given: bool) -> Floats:
         """The values of a variable, NaN at its gaps, or an error that names the first cell in doubt."""
-        if not (sound := np.isfinite(self.values) | self.gaps).all():
+        finite = np.isfinite(self.values)
+        if not finite.all() and not (sound := finite | self.gaps).all():
             at = int(sound.argmin())
             cell = self.text[at]
             fault = f"holds {cell[:40]!r}, which is not a number"

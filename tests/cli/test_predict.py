@@ -113,3 +113,10 @@ def test_mistakes_are_named_and_the_fit_is_kept(run, first):
     ]:
         assert message in run(f"predict {line}", code=2).err
     run("predict first first.csv")
+
+
+def test_a_saved_fit_of_format_1_scores_as_it_did(run):
+    """The fit of docs/survey.md, and rows with a code, a gap and far-off answers."""
+    frozen = Path(__file__).with_name("fit-format-1")
+    run(f"predict '{frozen}' '{frozen / 'later.csv'}' --out second")
+    pd.testing.assert_frame_equal(pd.read_csv("second/clusters.csv"), pd.read_csv(frozen / "scored.csv"))

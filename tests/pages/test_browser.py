@@ -25,7 +25,7 @@ def browser():
     try:
         from selenium import webdriver
 
-        programs = shutil.which("chromium") or shutil.which("google-chrome"), shutil.which("chromedriver")
+        programs = shutil.which("google-chrome") or shutil.which("chromium"), shutil.which("chromedriver")
         if not all(programs):
             raise ImportError("chromium and chromedriver are not both on PATH")
     except ImportError as error:
