@@ -20,17 +20,17 @@ function(wrappers) {
   answer <- function(script, arguments, seed, mended) {
     warnings <- faults <- character()
     keep_warning <- function(warning) {
-      warnings <<- head(union(warnings, conditionMessage(warning)), most_warnings)
+      warnings <<- utils::head(union(warnings, conditionMessage(warning)), most_warnings)
       invokeRestart("muffleWarning")
     }
     keep_fault <- function(fault) faults <<- union(faults, conditionMessage(fault))
     run <- function() call_seeded(load_wrapper(script, mended), arguments, seed)
-    began <- proc.time()[["elapsed"]]
+    began <- as.numeric(Sys.time())
     result <- tryCatch(
       list(value = withCallingHandlers(run(), warning = keep_warning, fault = keep_fault)),
       error = function(error) list(error = conditionMessage(error))
     )
-    seconds <- proc.time()[["elapsed"]] - began
+    seconds <- as.numeric(Sys.time()) - began
     c(result, list(warnings = as.list(warnings), faults = as.list(faults), seconds = seconds, next_draw = runif(1)))
   }
 

@@ -1,7 +1,5 @@
 # Finds the R originals where install.R put them.
 
-# biplotbootGUI is a Tk program that never finishes loading without a display, so CDpca and the
-# three files of matlib that it needs are evaluated, unaltered, from the unpacked sources.
 original_folder <- function(package) {
   folders <- file.path(.libPaths(), if (package == "clustrd") "." else "pyclustrd-originals", package)
   found <- folders[file.exists(file.path(folders, "DESCRIPTION"))]
@@ -9,21 +7,33 @@ original_folder <- function(package) {
   found[1]
 }
 
-load_cdpca <- local({
-  loaded <- NULL
-  function() {
-    if (is.null(loaded)) {
-      files <- c(
-        file.path(original_folder("matlib"), "R", c("powerMethod.R", "len.R", "is_square.R")),
-        file.path(original_folder("biplotbootGUI"), "R", c("CDpca.R", "CDpcaSummary.R"))
-      )
-      home <- new.env(parent = globalenv())
-      for (file in files) sys.source(file, home)
-      loaded <<- home
-    }
-    loaded$CDpca
-  }
-})
+# biplotbootGUI is a Tk program that never finishes loading without a display. This gives a temporary library
+# in which a package of that name holds only CDpca and the three files of matlib that it needs, unaltered.
+# It is NULL if those were never unpacked.
+served_library <- function() {
+  package <- file.path(tempdir(), "served", "biplotbootGUI")
+  if (dir.exists(package)) return(dirname(package))
+  folders <- tryCatch(lapply(c("matlib", "biplotbootGUI"), original_folder), error = function(error) NULL)
+  if (is.null(folders)) return(NULL)
+  files <- c(
+    file.path(folders[[1]], "R", c("powerMethod.R", "len.R", "is_square.R")),
+    file.path(folders[[2]], "R", c("CDpca.R", "CDpcaSummary.R"))
+  )
+  for (part in c("R", "Meta")) dir.create(file.path(package, part), recursive = TRUE)
+  writeLines(unlist(lapply(files, readLines, warn = FALSE)), file.path(package, "R", "biplotbootGUI"), useBytes = TRUE)
+  writeLines('exportPattern("^CDpca")', file.path(package, "NAMESPACE"))
+  fields <- read.dcf(file.path(folders[[2]], "DESCRIPTION"), c("Package", "Version", "Title"))
+  fields <- cbind(fields, Built = paste0("R ", getRversion(), "; ; ; ", .Platform$OS.type))
+  write.dcf(fields, file.path(package, "DESCRIPTION"))
+  built <- list(R = getRversion(), Platform = "")
+  saveRDS(list(DESCRIPTION = fields[1, ], Built = built), file.path(package, "Meta", "package.rds"))
+  dirname(package)
+}
+
+load_cdpca <- function() {
+  for (package in c("matlib", "biplotbootGUI")) original_folder(package) # names the one that is missing
+  loadNamespace("biplotbootGUI", served_library())$CDpca
+}
 
 # Starts R's default generator from a seed, or from the 625 words of a stream that is under way.
 # One more word marks a stream that samples by rounding, of which R would warn.

@@ -14,16 +14,28 @@ if TYPE_CHECKING:
     from pyclustrd.parity.ported import Case as Case
     from pyclustrd.parity.ported.comparison import assert_parity as assert_parity
     from pyclustrd.parity.ported.comparison import compare as compare
+    from pyclustrd.parity.r.conversion import NamedArray as NamedArray
+    from pyclustrd.parity.r.conversion import Unconverted as Unconverted
+    from pyclustrd.parity.r.session import RError as RError
+    from pyclustrd.parity.r.session import RWarning as RWarning
+    from pyclustrd.parity.same.walk import assert_same as assert_same
+
+RECORDINGS = "parity_recordings"  # the folder beside a test file, and the ini option that moves it
 
 # Names load on first use: pytest imports this package in every project, for the plugin.
 _HOMES = {
     "Case": "ported",
     "Comparison": "engine.checks",
     "Mode": "engine.judging",
+    "NamedArray": "r.conversion",
     "Outcome": "engine.verdicts",
+    "RError": "r.session",
+    "RWarning": "r.session",
     "Tolerances": "engine.checks",
+    "Unconverted": "r.conversion",
     "Verdict": "engine.verdicts",
     "assert_parity": "ported.comparison",
+    "assert_same": "same.walk",
     "check": "engine.judging",
     "compare": "ported.comparison",
     "r_script": "engine.script",

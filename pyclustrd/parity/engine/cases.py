@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import copy
+import inspect
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -30,6 +31,21 @@ class Case:
     data: Any = field(repr=False)
     arguments: Mapping[str, Any] = field(default_factory=dict)
     seed: Any = None
+
+    @classmethod
+    def of_call(cls, name: str, function: Any, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Case:
+        """The case of `function(*arguments, **keywords)`."""
+        if not (inspect.isfunction(function) and function.__module__.startswith("pyclustrd.")):
+            raise TypeError(f"expected a function such as pyclustrd.cluspca, or a Case, not {function!r:.80}")
+        signature = inspect.signature(function)
+        given = signature.bind(*arguments, **keywords).arguments
+        for key, parameter in signature.parameters.items():
+            if parameter.kind is parameter.VAR_KEYWORD:
+                given.update(given.pop(key, {}))
+        data, seed = given.pop(next(iter(signature.parameters))), given.pop("seed", None)
+        if seed is None and "seed" in signature.parameters:
+            raise ValueError(f"pass seed= to {function.__name__}: without one, no two runs start alike")
+        return cls(name, function.__name__, data, given, seed)
 
     @property
     def definition(self) -> Function:
@@ -120,5 +136,8 @@ def _plain(argument: Any) -> Any:
 
 
 def _brief(value: Any) -> str:
-    long = isinstance(value, np.ndarray | pd.Series | pd.DataFrame | list | tuple) and len(value) > 8
-    return f"<{len(value)} values>" if long else repr(value)
+    if isinstance(value, np.ndarray | pd.DataFrame) and value.ndim > 1:
+        return f"<{' x '.join(map(str, value.shape))} values>"
+    if isinstance(value, np.ndarray | pd.Series) and value.ndim:
+        value = value.tolist()
+    return f"<{len(value)} values>" if isinstance(value, list | tuple) and len(value) > 8 else repr(value)

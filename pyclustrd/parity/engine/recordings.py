@@ -37,27 +37,22 @@ def write(path: Path, cases: Sequence[Case], results: Sequence[RResult], brief: 
     runs = [
         _run(result, case, case.definition.essentials * (at in brief)) for at, result in enumerate(results)
     ]
-    _save(path, {**_identity(cases), "versions": results[0].versions, "runs": runs})
+    save(path, {**_identity(cases), "versions": results[0].versions, "runs": runs})
 
 
 def read(path: Path, cases: Sequence[Case], remedy: str) -> list[RResult]:
     """The results recorded for these very cases. `remedy` says how to record them again."""
-    stored = _load(path, remedy)
-    if change := _change(stored, cases):
+    stored = load(path, remedy)
+    if change := change_from(stored, cases):
         raise RecordingError(f"{path} is stale: {change}. {remedy}")
     return [_result(run, cases[0], stored) for run in stored["runs"]]
-
-
-def is_of(path: Path, cases: Sequence[Case]) -> bool:
-    """Whether the file is a recording of these very cases. Raises RecordingError if it cannot be read."""
-    return _change(_load(path, ""), cases) is None
 
 
 def stored_input(path: Path, generate: Callable[[], Any] | None, remedy: str) -> Any:
     """Data that are drawn once and then read, since a new platform or NumPy could draw other last digits."""
     if generate is not None and not path.exists():
-        _save(path, {"data": encode(generate())})
-    return decode(_load(path, remedy)["data"])
+        save(path, {"data": encode(generate())})
+    return decode(load(path, remedy)["data"])
 
 
 def _identity(cases: Sequence[Case]) -> Fields:
@@ -66,9 +61,13 @@ def _identity(cases: Sequence[Case]) -> Fields:
     return {
         "function": case.function_name,
         "arguments": encode(arguments)["fields"],
-        "seeds": [_digest(c.seed.state.tolist()) if c.continues_stream else encode(c.seed) for c in cases],
+        "seeds": [stored_seed(each.seed) for each in cases],
         "input": _fingerprint(case.r_data, case.definition.takes_categories),
     }
+
+
+def stored_seed(seed: Any) -> Any:
+    return _digest(seed.state.tolist()) if hasattr(seed, "state") else encode(seed)
 
 
 def _fingerprint(data: Any, has_factors: bool) -> Fields | None:
@@ -101,7 +100,7 @@ def _digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
 
 
-def _change(stored: Fields, cases: Sequence[Case]) -> str | None:
+def change_from(stored: Fields, cases: Sequence[Case]) -> str | None:
     """How the call differs from the one that was recorded, if it does."""
     identity, defaults = _identity(cases), cases[0].definition.defaults
     implied = {
@@ -179,13 +178,13 @@ def _result(run: Fields, case: Case, stored: Fields) -> RResult:
     )
 
 
-def _save(path: Path, content: Fields) -> None:
+def save(path: Path, content: Fields) -> None:
     with atomic(path) as draft:
         text = diffable({"format": FORMAT, "checksum": _digest(content), **content})
         draft.write_text(text + "\n", encoding="utf-8", newline="\n")
 
 
-def _load(path: Path, remedy: str) -> Fields:
+def load(path: Path, remedy: str) -> Fields:
     if not path.exists():
         raise RecordingError(f"{path} is missing. {remedy}")
     try:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from pyclustrd.parity.plugin import shelves
+from pyclustrd.parity import RECORDINGS
 from pyclustrd.parity.plugin.ledger import Ledger
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         group.addoption(flag, action="store_true", help=text)
     group.addoption("--r-timeout", type=float, metavar="SECONDS", help="time limit of a call to R (600)")
     parser.addini(
-        shelves.FOLDER, f"root of the recordings (default: {shelves.FOLDER}/ beside each test file)"
+        RECORDINGS, f"root of the recordings (default: {RECORDINGS}/ beside each test file)"
     )
 
 
@@ -62,8 +62,7 @@ def live_r(request: pytest.FixtureRequest) -> RSession:
 
 
 def _session(config: pytest.Config) -> RSession:
-    from pyclustrd.parity.r.session import TIMEOUT, shared_session
+    from pyclustrd.parity.r.session import TIMEOUT, limit_time, shared_session
 
-    session = shared_session()
-    session.timeout = config.option.r_timeout or TIMEOUT
-    return session
+    limit_time(config.option.r_timeout or TIMEOUT)
+    return shared_session()

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ import pytest
 
 from pyclustrd.parity.engine import baselines, judging, recordings
 from pyclustrd.parity.engine.checks import STRICT, Tolerances
+from pyclustrd.parity.engine.code import Code, evaluate
 from pyclustrd.parity.engine.judging import Mode
 from pyclustrd.parity.engine.script import r_script
 from pyclustrd.parity.engine.verdicts import Outcome
@@ -21,6 +22,9 @@ from pyclustrd.parity.plugin import ledger, shelves
 from pyclustrd.parity.ported import Case
 from pyclustrd.parity.ported.estimators import estimator_case
 from pyclustrd.parity.r.locate import RFailure
+from pyclustrd.parity.r.session import shared_session
+from pyclustrd.parity.r.values import Fields
+from pyclustrd.parity.same.walk import assert_same
 
 _MOST_EXPLAINED = 3
 
@@ -68,9 +72,8 @@ class Parity:
         __tracebackhide__ = True
         seeds = list(seeds)
         with _plain_failures():
-            path = recording or self._claim(
-                "", [replace(case, seed=seed) for seed in seeds], self._options.record_r
-            )
+            change = partial(recordings.change_from, cases=[replace(case, seed=seed) for seed in seeds])
+            path = recording or self._claim("", change, self._options.record_r)[0]
             self._note(ledger.USED_FILE, str(path.absolute()))
             outcomes = judging.check_seeds(case, seeds, path, mode=self.mode, tolerances=tolerances)
         outcomes = [replace(outcome, strict=self._options.parity_strict) for outcome in outcomes]
@@ -79,12 +82,34 @@ class Parity:
             self._note(source, outcome.verdict.value, *(entry.name for entry in outcome.differences))
             if outcome.could_check_more:
                 self._note(ledger.OLD_FORMAT)
+        if self.mode is Mode.AUTO and not outcomes[0].live:
+            self._note(ledger.LACKING, *shared_session().lacking(case.definition.packages))
         if not path.exists():
             self._note(ledger.UNRECORDED)
         if failed := [outcome for outcome in outcomes if not outcome.passed]:
             head = [f"{len(failed)} of {len(outcomes)} seeds fail"] if len(outcomes) > 1 else []
             pytest.fail("\n\n".join([*head, *map(self._explain, failed[:_MOST_EXPLAINED])]))
         return outcomes
+
+    def r(self, code: str | Path, /, *, seed: Any = None, **inputs: Any) -> Any:
+        """The value of R code, or of a script, in which each of `inputs` is a variable.
+
+        R's error is raised as RError, and its warnings are given as RWarning.
+        """
+        __tracebackhide__ = True
+        source = Code.of(code, inputs, seed)
+        with _plain_failures():
+            path, stored = self._claim("~r", source.change_from, self._options.record_r)
+            self._note(ledger.USED_FILE, str(path))
+            evaluation = evaluate(source, path, self.mode, stored)
+        self._note(ledger.LIVE if evaluation.live else ledger.RECORDED, "value(s) of R code")
+        if evaluation.lacking:
+            self._note(ledger.LACKING, *evaluation.lacking)
+        if not path.exists():
+            self._note(ledger.UNRECORDED)
+        return evaluation.result.unwrap(stacklevel=3)
+
+    assert_same = staticmethod(assert_same)
 
     def baseline(
         self, function: Any, /, *arguments: Any, tolerances: Tolerances = STRICT, **keywords: Any
@@ -96,7 +121,8 @@ class Parity:
         else:
             case = self._case(function, arguments, keywords)
         with _plain_failures():
-            path = self._claim("~baseline", [case], self._options.parity_update)
+            change = partial(recordings.change_from, cases=[case])
+            path, _ = self._claim("~baseline", change, self._options.parity_update)
             self._note(ledger.USED_FILE, str(path))
             outcome = baselines.check_baseline(case, path, self._options.parity_update, tolerances)
         self._note(ledger.BASELINE, outcome.verdict.value)
@@ -104,7 +130,7 @@ class Parity:
             pytest.fail(f"{outcome.explain()}\nIf the change is intended, run {baselines.UPDATE}")
         return outcome
 
-    def stored(self, name: str, generate: Callable[[], Any]) -> Any:
+    def stored(self, name: str, generate: Callable[[], Any] | None = None) -> Any:
         """Generated data, kept with the recordings so that every platform checks the same bits."""
         __tracebackhide__ = True
         folder = self._shelf / "inputs"
@@ -120,20 +146,12 @@ class Parity:
             if arguments or keywords:
                 raise TypeError("a Case holds its own arguments, and takes no more")
             return function
-        if not (inspect.isfunction(function) and function.__module__.startswith("pyclustrd.")):
-            raise TypeError(f"expected a function such as pyclustrd.cluspca, or a Case, not {function!r:.80}")
-        signature = inspect.signature(function)
-        given = signature.bind(*arguments, **keywords).arguments
-        for name, parameter in signature.parameters.items():
-            if parameter.kind is parameter.VAR_KEYWORD:
-                given.update(given.pop(name, {}))
-        data, seed = given.pop(next(iter(signature.parameters))), given.pop("seed", None)
-        if seed is None and "seed" in signature.parameters:
-            raise ValueError(f"pass seed= to {function.__name__}: without one, no two runs start alike")
-        return Case(self._name, function.__name__, data, given, seed)
+        return Case.of_call(self._name, function, arguments, keywords)
 
-    def _claim(self, kind: str, cases: list[Case], writing: bool) -> Path:
-        """The test's file that holds these calls, so that no branch or subtest can shift another's.
+    def _claim(
+        self, kind: str, change_from: Callable[[Fields], str | None], writing: bool
+    ) -> tuple[Path, Fields | None]:
+        """The test's file that holds these calls, and its content. No branch or subtest can shift another's.
 
         Without one, a reader gets the next file, to be told what has changed. A writer gets a new or a
         damaged file, since the others may serve calls that this run did not make.
@@ -143,9 +161,9 @@ class Parity:
         damaged: list[Path] = []
         for path in (path for path in own if path not in self._claimed):
             try:
-                if recordings.is_of(path, cases):
+                if change_from(stored := recordings.load(path, "")) is None:
                     self._claimed.add(path)
-                    return path
+                    return path, stored
                 others.append(path)
             except recordings.RecordingError as fault:
                 (damaged if isinstance(fault, recordings.DamagedRecording) else others).append(path)
@@ -155,7 +173,7 @@ class Parity:
         path = [*damaged, *([] if writing else others), new][0]
         if path not in others:
             self._claimed.add(path)
-        return path
+        return path, None
 
     def _note(self, event: str, *details: str) -> None:
         ledger.note(self._request.node, event, *details)

@@ -12,6 +12,7 @@ from pyclustrd.parity.plugin import shelves
 
 LIVE, RECORDED, BASELINE = "against live R", "against recordings, without R", "against baselines"
 UNRECORDED, OLD_FORMAT, USED_R, USED_FILE = "no recording", "old format", "used R", "used file"
+LACKING = "lacking packages"
 _PROPERTY = "pyclustrd"
 # The options of pytest with which a run leaves tests out.
 _SELECTING = ("keyword", "markexpr", "deselect", "ignore", "ignore_glob", "lf", "stepwise")
@@ -102,6 +103,8 @@ class Ledger:
             lines.append(
                 f"{count} check(s) passed on old recordings: recording again (--record-r) would check more"
             )
+        if lacking := sorted({package for packages in self.events[LACKING] for package in packages}):
+            lines.append(f"R lacks {', '.join(lacking)}, so recordings stood in. --require-r fails instead")
         for source in (BASELINE, RECORDED, LIVE):
             if self.events[source]:
                 from pyclustrd.parity.engine.verdicts import tally

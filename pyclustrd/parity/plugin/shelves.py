@@ -10,15 +10,16 @@ from pathlib import Path
 
 import pytest
 
-FOLDER = "parity_recordings"
+from pyclustrd.parity import RECORDINGS
+
 _LONGEST = 100
 
 
 def shelf_of(module: Path, config: pytest.Config) -> Path:
     """The folder of a test module's recordings: beside it, or under the configured root."""
-    if (root := config.getini(FOLDER)) and module.is_relative_to(config.rootpath):
+    if (root := config.getini(RECORDINGS)) and module.is_relative_to(config.rootpath):
         return config.rootpath / root / module.relative_to(config.rootpath).with_suffix("")
-    return module.parent / FOLDER / module.stem
+    return module.parent / RECORDINGS / module.stem
 
 
 def name_of(item: pytest.Item) -> str:

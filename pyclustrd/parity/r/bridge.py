@@ -78,7 +78,9 @@ def _start_r() -> Any:
         sys.exit(f"rpy2 has loaded R {loaded}")
     for tools in ("originals.R", "mending.R"):
         r.baseenv["source"](str(R_SCRIPTS / tools))
-    return r.baseenv["source"](str(R_SCRIPTS / "bridge.R"))[0](str(R_SCRIPTS / "wrappers"))
+    # From there, base R's functions are found before any that users' code defines under their names.
+    home = r.evalr("new.env(parent = asNamespace('stats'))")
+    return r.baseenv["source"](str(R_SCRIPTS / "bridge.R"), local=home)[0](str(R_SCRIPTS / "wrappers"))
 
 
 def _listen(requests: SimpleQueue[Vector]) -> None:

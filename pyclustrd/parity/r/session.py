@@ -68,10 +68,10 @@ class RResult(Answer):
     # R's answers to the questions that a disagreement raised. None if R was never there to be asked.
     evidence: Mapping[str, RResult] | None = field(default=None, repr=False)
 
-    def unwrap(self) -> Any:
+    def unwrap(self, stacklevel: int = 2) -> Any:
         """The value, with R's warnings and error turned into Python's."""
         for message in self.warnings:
-            warnings.warn(message, RWarning, stacklevel=2)
+            warnings.warn(message, RWarning, stacklevel=stacklevel)
         if self.error is not None:
             raise RError(self.error)
         return self.value
@@ -178,6 +178,10 @@ class RSession:
             else:
                 self._versions[name] = answer["value"]
 
+    def lacking(self, packages: Iterable[str]) -> list[str]:
+        """Those of the originals that an R which does run cannot load."""
+        return [] if self.problem(()) else [name for name in packages if self.problem([name])]
+
     def require(self, packages: Collection[str]) -> dict[str, str]:
         """The versions of R and of these originals. Raises RUnavailable."""
         if problem := self.problem(packages):
@@ -233,9 +237,19 @@ class RSession:
             self._worker = None
 
 
+def shared_session(isolated: bool = False) -> RSession:
+    """The session that cases run in, or the one for users' code."""
+    return _shared()[isolated]
+
+
+def limit_time(seconds: float) -> None:
+    for session in _shared():
+        session.timeout = seconds
+
+
 @cache
-def shared_session() -> RSession:
-    """The session that cases run in."""
-    session = RSession()
-    atexit.register(session.close)
-    return session
+def _shared() -> tuple[RSession, RSession]:
+    sessions = RSession(), RSession(isolated=True)
+    for session in sessions:
+        atexit.register(session.close)
+    return sessions

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+import pyclustrd
 from pyclustrd.parity.r.conversion import NamedArray, Unconverted, column, from_r, names_of, to_r
 from pyclustrd.parity.r.vectors import DTYPES, Vector, atomic
 
@@ -53,6 +54,8 @@ def encode(value: Any) -> Any:
         return {"array": value.tolist()}
     if isinstance(value, list | tuple | range):
         return [encode(item) for item in value]
+    if hasattr(value, "runif"):  # an RRandom, whose module is too slow to load for every value
+        return {"stream": value.state.tolist()}
     if isinstance(value, Unconverted):
         return {"unconverted": value.kind}
     if isinstance(value, Mapping) or (is_dataclass(value) and not isinstance(value, NamedArray)):
@@ -126,6 +129,10 @@ def decode(value: Any) -> Any:
             return from_r(_restored(stored))
         case {"column_in_r": stored}:
             return column(_restored(stored))
+        case {"stream": state}:
+            stream = pyclustrd.RRandom(0)
+            stream.state = np.array(state, dtype=np.uint32)
+            return stream
         case {"unconverted": kind}:
             return Unconverted(kind)
         case dict():

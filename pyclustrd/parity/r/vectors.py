@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,6 +32,18 @@ class Vector:
 
     def having(self, attributes: dict[str, Vector]) -> Vector:
         return Vector(self.type, self.cells, {**self.attributes, **attributes})
+
+    def digest(self) -> str:
+        """The same on every platform for values that R cannot tell apart, and for no others."""
+        if self.type in DTYPES:
+            missing, parts = self.missing, self.cells.view("<f8") if self.type == "complex" else self.cells
+            if parts.dtype.kind == "f":
+                parts = np.where(np.isnan(parts), np.nan, parts)  # processors differ in the bits of NaN
+            cells = parts.tobytes() + np.packbits(missing).tobytes()
+        else:
+            cells = json.dumps([cell.digest() if self.type == "list" else cell for cell in self.cells]).encode()
+        attributes = {name: attribute.digest() for name, attribute in sorted(self.attributes.items())}
+        return hashlib.sha256(json.dumps([self.type, attributes]).encode() + cells).hexdigest()
 
     @property
     def missing(self) -> Any:

@@ -1,0 +1,99 @@
+"""The usual reasons why a port differs from R. Each is offered only where the two values bear it out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pyclustrd.parity.same.freedoms import FREEDOMS, suits
+from pyclustrd.parity.same.leaves import Leaf, Tolerance
+
+_MOST_REORDERED = 50  # columns: pairing them takes time in their square
+_FREE = {
+    "signs": 'the signs of whole columns are flipped. If they are arbitrary, pass up_to="signs"',
+    "labels": 'the groups are the same, and only their labels differ. Pass up_to="labels"',
+    "order": 'the columns are in another order. If that is arbitrary, pass up_to="order"',
+}
+
+
+def usual_cause(ours: Leaf, theirs: Leaf, tolerance: Tolerance, field: str) -> str | None:
+    of_values = _of_values(ours, theirs, tolerance) if ours.shape == theirs.shape else ()
+    causes = (_of_layout(ours, theirs, tolerance), of_values, _of_statistics(ours, theirs, field))
+    return next((cause for found in causes for cause in found), None)
+
+
+def _of_layout(ours: Leaf, theirs: Leaf, tolerance: Tolerance) -> Iterator[str]:
+    if ours.values.ndim == 2 and tolerance.agree(ours.transposed(), theirs):
+        yield "ours is the transpose of theirs"
+    if ours.values.size == theirs.values.size and theirs.values.ndim > 1:
+        values, na = (array.reshape(theirs.shape, order="F") for array in (ours.values.ravel(), ours.na.ravel()))
+        if tolerance.agree(Leaf(ours.kind, values, na, theirs.names), theirs):
+            yield 'R fills and flattens an array column by column, which is order="F" in NumPy'
+    if ours.shape != theirs.shape and all(side.shape == (len(side.values),) * 2 for side in (ours, theirs)):
+        yield (
+            "a transpose: R takes columns as the variables, and np.corrcoef and np.cov take rows unless "
+            "rowvar=False"
+        )
+
+
+def _of_values(ours: Leaf, theirs: Leaf, tolerance: Tolerance) -> Iterator[str]:
+    if ours.is_real and theirs.is_real:
+        if tolerance.agree(_na_as_nan(ours), _na_as_nan(theirs)):
+            yield "one side has NA where the other has NaN. np.ma.masked_invalid makes NaN into NA"
+        whole = (theirs.values == np.round(theirs.values)).all()
+        if whole and tolerance.agree(replace(ours, values=ours.values + ~ours.na), theirs):
+            yield "ours is off by one: R counts labels and positions from 1, and Python from 0"
+    for freedom, cause in _FREE.items():
+        usable = suits(freedom, ours, theirs, named=False) and ours.columns.shape[1] <= _MOST_REORDERED
+        if usable and tolerance.agree(FREEDOMS[freedom](ours, theirs, tolerance), theirs):
+            yield cause
+    if ours.kind == theirs.kind and tolerance.agree(_sorted(ours), _sorted(theirs)):
+        yield "the rows are the same, in another order"
+    if ours.is_real and theirs.is_real:
+        yield from _of_ratio(ours, theirs, tolerance)
+        if Tolerance(1e-4).agree(ours, theirs):
+            yield "they agree to four digits, as after rounding, float32 or an iteration. rtol= allows for that"
+
+
+def _na_as_nan(leaf: Leaf) -> Leaf:
+    return replace(leaf, values=np.where(leaf.na, np.nan, leaf.values), na=np.zeros_like(leaf.na))
+
+
+def _sorted(leaf: Leaf) -> Leaf:
+    ranks = [pd.factorize(column, sort=True)[0] for column in leaf.columns.T[::-1]]
+    return leaf.taken(np.lexsort(ranks), axis=0)
+
+
+def _of_ratio(ours: Leaf, theirs: Leaf, tolerance: Tolerance) -> Iterator[str]:
+    largest = np.where(np.isfinite(theirs.values), np.abs(theirs.values), 0).argmax()
+    with np.errstate(all="ignore"):
+        ratio = ours.values.flat[largest] / theirs.values.flat[largest]
+        if not np.isfinite(ratio) or not tolerance.agree(replace(ours, values=ours.values / ratio), theirs):
+            return
+        sizes = [1 / (1 - min(power, 1 / power)) for power in (ratio, ratio**2)]
+    if ratio == -1:
+        yield "the sign is flipped"
+    for n in sizes * bool(ratio > 0 and not np.all(theirs.counted)):
+        if 2.5 < n < 1e6 and abs(n - round(n)) < 1e-9 + 1e-14 * n**2:
+            yield f"n against n - 1, with n = {round(n)}: R's var, sd and scale divide by n - 1, which is ddof=1"
+    if np.count_nonzero(theirs.values) > 1:
+        yield f"every entry of ours is {ratio:.10g} times theirs"
+
+
+def _of_statistics(ours: Leaf, theirs: Leaf, field: str) -> Iterator[str]:
+    """R's names tell what a value is, and so which default of R's is not that of Python's libraries."""
+    names = theirs.names[0] or [field]
+    if names[0] == "(Intercept)" and len(ours.values) == len(theirs.values) - 1:
+        yield "ours has no intercept. R's formulas add one, so add a column of ones in front"
+    if ours.shape != theirs.shape or not (ours.is_real and theirs.is_real):
+        return
+    if all(name.endswith("%") for name in names):
+        yield (
+            'another definition of quantiles. R\'s default, type 7, is method="linear" in np.quantile and '
+            'method="inclusive" in statistics.quantiles; np.percentile takes 0 to 100'
+        )
+    if names == ["df"] and ours.values.flat[0].is_integer() and not theirs.values.flat[0].is_integer():
+        yield "R's t.test is Welch's test unless var.equal = TRUE, and SciPy's only with equal_var=False"
