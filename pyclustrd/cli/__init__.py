@@ -20,6 +20,7 @@ _COMMANDS = {
     "predict": "commands",
     "repeat": "commands",
     "parity": "parity",
+    "migrate": "migrate",
     "thesis": "thesis",
     "doctor": "parity",
 }

@@ -49,7 +49,9 @@ class Code:
     def identity(self) -> Fields:
         """What a recording must hold to be one of this code."""
         return {
-            "code": {"sha256": hashlib.sha256(self.text.encode()).hexdigest()} if self.is_script else self.text,
+            "code": {"sha256": hashlib.sha256(self.text.encode()).hexdigest()}
+            if self.is_script
+            else self.text,
             "inputs": {name: vector.digest() for name, vector in sorted(self.inputs.items())},
             "seed": recordings.stored_seed(self.seed),
         }
@@ -63,14 +65,20 @@ class Code:
             found.append("the script's text has changed" if self.is_script else "the code has changed")
         for name in {**stored["inputs"], **now["inputs"]}:
             if stored["inputs"].get(name) != now["inputs"].get(name):
-                how = "is new" if name not in stored["inputs"] else "has changed" if name in self.inputs else "is gone"
+                how = (
+                    "is new"
+                    if name not in stored["inputs"]
+                    else "has changed"
+                    if name in self.inputs
+                    else "is gone"
+                )
                 found.append(f"the input {name} {how}")
         if stored["seed"] != now["seed"]:
             found.append(f"the seed was {stored['seed']} and is now {now['seed']}")
         return ", and ".join(found) or None
 
     def run(self, wanted: list[str]) -> tuple[RResult, list[str]]:
-        """R's answer, and the packages that R lacks, of those that the code asked for or that are `wanted`."""
+        """R's answer, and which packages R lacks of those that the code asked for or that are `wanted`."""
         arguments = {"code": self.text, "inputs": self.inputs, "folder": Path.cwd(), "wanted": wanted}
         result = shared_session(isolated=True).call(WRAPPERS / "code.R", arguments, self.seed)
         if result.error is not None:

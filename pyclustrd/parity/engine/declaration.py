@@ -68,6 +68,7 @@ class Function:
     essentials: tuple[str, ...] = ()  # the fields that a recording of many seeds keeps; all if empty
     packages: tuple[str, ...] = ("clustrd",)  # the originals that its wrapper needs
     takes_categories: bool = False  # whether R is given text and flags as factors, and not only numbers
+    data_class: str = ""  # the dataclass, by its full name, that it takes in place of a table
 
     @property
     def wrapper(self) -> Path:

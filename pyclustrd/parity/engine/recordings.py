@@ -15,7 +15,7 @@ from pyclustrd.core.files import atomic
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.r.conversion import to_r
 from pyclustrd.parity.r.session import RResult
-from pyclustrd.parity.r.values import Fields, decode, diffable, encode
+from pyclustrd.parity.r.values import Fields, decode, diffable, digest, encode
 
 FORMAT = 2  # format 1 is the same, but holds no evidence
 
@@ -67,20 +67,18 @@ def _identity(cases: Sequence[Case]) -> Fields:
 
 
 def stored_seed(seed: Any) -> Any:
-    return _digest(seed.state.tolist()) if hasattr(seed, "state") else encode(seed)
+    return digest(seed.state.tolist()) if hasattr(seed, "state") else encode(seed)
 
 
 def _fingerprint(data: Any, has_factors: bool) -> Fields | None:
     if data is None:
         return None
     if isinstance(data, dict):  # another function's result, such as a tree
-        return {"shape": [], "sha256": _digest(encode(data)), "names": None}
+        return {"shape": [], "sha256": digest(encode(data)), "names": None}
     levels = {}
     if has_factors and isinstance(data, pd.DataFrame):
         columns = to_r(data).cells
-        levels = {
-            "levels": _digest([[each.attribute("levels"), each.attribute("class")] for each in columns])
-        }
+        levels = {"levels": digest([[each.attribute("levels"), each.attribute("class")] for each in columns])}
         values = np.transpose([each.cells for each in columns])
     else:
         values = np.asarray(data)
@@ -91,13 +89,9 @@ def _fingerprint(data: Any, has_factors: bool) -> Fields | None:
     return {
         "shape": list(values.shape),
         "sha256": hashlib.sha256(content).hexdigest(),
-        "names": _digest(names),
+        "names": digest(names),
         **levels,
     }
-
-
-def _digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
 
 
 def change_from(stored: Fields, cases: Sequence[Case]) -> str | None:
@@ -180,7 +174,7 @@ def _result(run: Fields, case: Case, stored: Fields) -> RResult:
 
 def save(path: Path, content: Fields) -> None:
     with atomic(path) as draft:
-        text = diffable({"format": FORMAT, "checksum": _digest(content), **content})
+        text = diffable({"format": FORMAT, "checksum": digest(content), **content})
         draft.write_text(text + "\n", encoding="utf-8", newline="\n")
 
 
@@ -196,6 +190,6 @@ def load(path: Path, remedy: str) -> Fields:
         raise RecordingError(
             f"{path} has format {version}, and this pyclustrd reads up to format {FORMAT}. {remedy}"
         )
-    if checksum != _digest(content):
+    if checksum != digest(content):
         raise DamagedRecording(f"{path} is damaged (its content does not match its checksum). {remedy}")
     return {**content, "format": version}

@@ -27,9 +27,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     for flag, text in flags.items():
         group.addoption(flag, action="store_true", help=text)
     group.addoption("--r-timeout", type=float, metavar="SECONDS", help="time limit of a call to R (600)")
-    parser.addini(
-        RECORDINGS, f"root of the recordings (default: {RECORDINGS}/ beside each test file)"
-    )
+    parser.addini(RECORDINGS, f"root of the recordings (default: {RECORDINGS}/ beside each test file)")
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -168,7 +168,16 @@ _compare_hclust = _comparer("merge order method dist_method", "height", "labels"
 
 declare(_of_base_r("scale", _in_field("x", "scale"), _comparer("", "x"), audit_scale))
 declare(_of_base_r("dist", port_named("dist"), _compare_dist, audit_dist, differences=(LETTER_CASE,)))
-declare(_of_base_r("hclust", port_named("hclust"), _compare_hclust, audit_hclust, differences=(LETTER_CASE,)))
+declare(
+    _of_base_r(
+        "hclust",
+        port_named("hclust"),
+        _compare_hclust,
+        audit_hclust,
+        differences=(LETTER_CASE,),
+        data_class="pyclustrd.methods.dist.Dist",
+    )
+)
 declare(
     _of_base_r(
         "cutree",
@@ -176,5 +185,6 @@ declare(
         _comparer("cluster"),
         audit_cutree,
         differences=(OUT_OF_RANGE,),
+        data_class="pyclustrd.methods.hclust.HclustResult",
     )
 )

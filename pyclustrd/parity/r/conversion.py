@@ -141,8 +141,9 @@ def _vector(cells: Any, missing: Any = False) -> Vector:
 def _of_objects(cells: Any) -> Vector:
     missing = pd.isna(cells)
     kind = pd.api.types.infer_dtype(cells[~missing])
-    if kind == "empty" and any(isinstance(cell, float) for cell in cells):
-        kind = "floating"
+    nans = [cell for cell in cells[missing] if isinstance(cell, float | complex)]
+    if nans and kind in ("empty", "integer"):
+        kind = pd.api.types.infer_dtype(nans, skipna=False)
     if kind == "empty" and any(cell is pd.NA for cell in cells):
         kind = "boolean"
     if kind in ("string", "empty"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
@@ -144,6 +145,10 @@ def decode(value: Any) -> Any:
 
 def _column(cells: Any) -> Any:
     return cells if isinstance(cells, list) else decode(cells)
+
+
+def digest(stored: Any) -> str:
+    return hashlib.sha256(json.dumps(stored).encode()).hexdigest()[:16]
 
 
 def diffable(value: Any, indent: str = "") -> str:

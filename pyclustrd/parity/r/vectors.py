@@ -41,7 +41,9 @@ class Vector:
                 parts = np.where(np.isnan(parts), np.nan, parts)  # processors differ in the bits of NaN
             cells = parts.tobytes() + np.packbits(missing).tobytes()
         else:
-            cells = json.dumps([cell.digest() if self.type == "list" else cell for cell in self.cells]).encode()
+            cells = json.dumps(
+                [cell.digest() if self.type == "list" else cell for cell in self.cells]
+            ).encode()
         attributes = {name: attribute.digest() for name, attribute in sorted(self.attributes.items())}
         return hashlib.sha256(json.dumps([self.type, attributes]).encode() + cells).hexdigest()
 

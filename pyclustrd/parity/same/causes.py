@@ -29,7 +29,9 @@ def _of_layout(ours: Leaf, theirs: Leaf, tolerance: Tolerance) -> Iterator[str]:
     if ours.values.ndim == 2 and tolerance.agree(ours.transposed(), theirs):
         yield "ours is the transpose of theirs"
     if ours.values.size == theirs.values.size and theirs.values.ndim > 1:
-        values, na = (array.reshape(theirs.shape, order="F") for array in (ours.values.ravel(), ours.na.ravel()))
+        values, na = (
+            array.reshape(theirs.shape, order="F") for array in (ours.values.ravel(), ours.na.ravel())
+        )
         if tolerance.agree(Leaf(ours.kind, values, na, theirs.names), theirs):
             yield 'R fills and flattens an array column by column, which is order="F" in NumPy'
     if ours.shape != theirs.shape and all(side.shape == (len(side.values),) * 2 for side in (ours, theirs)):
@@ -55,7 +57,7 @@ def _of_values(ours: Leaf, theirs: Leaf, tolerance: Tolerance) -> Iterator[str]:
     if ours.is_real and theirs.is_real:
         yield from _of_ratio(ours, theirs, tolerance)
         if Tolerance(1e-4).agree(ours, theirs):
-            yield "they agree to four digits, as after rounding, float32 or an iteration. rtol= allows for that"
+            yield "they agree to four digits, as after rounding, float32 or an iteration. See rtol="
 
 
 def _na_as_nan(leaf: Leaf) -> Leaf:
@@ -78,7 +80,7 @@ def _of_ratio(ours: Leaf, theirs: Leaf, tolerance: Tolerance) -> Iterator[str]:
         yield "the sign is flipped"
     for n in sizes * bool(ratio > 0 and not np.all(theirs.counted)):
         if 2.5 < n < 1e6 and abs(n - round(n)) < 1e-9 + 1e-14 * n**2:
-            yield f"n against n - 1, with n = {round(n)}: R's var, sd and scale divide by n - 1, which is ddof=1"
+            yield f"n against n - 1, with n = {round(n)}: R's var, sd and scale use n - 1, which is ddof=1"
     if np.count_nonzero(theirs.values) > 1:
         yield f"every entry of ours is {ratio:.10g} times theirs"
 

@@ -49,7 +49,9 @@ def _bounded(leaf: Leaf) -> Any:
     """Finite columns of at most 1 in size, whose products cannot overflow."""
     finite = np.where(np.isfinite(leaf.columns), leaf.columns, 0.0)
     largest = np.abs(finite).max(axis=0)
-    return finite / np.where(largest > 0, largest, 1) + np.where(np.isinf(leaf.columns), np.sign(leaf.columns), 0)
+    return finite / np.where(largest > 0, largest, 1) + np.where(
+        np.isinf(leaf.columns), np.sign(leaf.columns), 0
+    )
 
 
 def _mirrored(ours: Leaf, theirs: Leaf, tolerance: Tolerance) -> Leaf:
@@ -81,7 +83,9 @@ def _rotated(ours: Leaf, theirs: Leaf, tolerance: Tolerance) -> Leaf:
     if basis.shape[1] < len(basis):
         nearest = basis @ (basis.T @ (theirs.columns / unit)) * unit
     else:
-        left, _, right = np.linalg.svd((ours.columns / np.abs(ours.values).max()).T @ (theirs.columns / unit.max()))
+        left, _, right = np.linalg.svd(
+            (ours.columns / np.abs(ours.values).max()).T @ (theirs.columns / unit.max())
+        )
         nearest = ours.columns @ left @ right
     # Turning mixes the entries, so that none is known better than the largest of its column.
     close = np.abs(nearest - theirs.columns) <= max(tolerance.rtol, 100 * ROUNDING) * unit

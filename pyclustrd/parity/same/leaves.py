@@ -57,7 +57,9 @@ class Leaf:
             return f"{value / 1e6} s"
         if self.kind == "numbers":
             return repr(value.item()).removesuffix(".0")
-        return f"{bool(value) if self.kind == 'flags' else int(value) if self.kind == 'bytes' else value!r:.80}"
+        return (
+            f"{bool(value) if self.kind == 'flags' else int(value) if self.kind == 'bytes' else value!r:.80}"
+        )
 
     def taken(self, positions: Any, axis: int) -> Leaf:
         values, na = (array.take(positions, axis) for array in (self.values, self.na))

@@ -65,7 +65,9 @@ def changes(now: Any, then: Any) -> str | None:
 
 
 class _Walk:
-    def __init__(self, freedoms: dict[str, str], ignore: list[str], tolerance: Tolerance, of_r_alone: bool = False) -> None:
+    def __init__(
+        self, freedoms: dict[str, str], ignore: list[str], tolerance: Tolerance, of_r_alone: bool = False
+    ) -> None:
         self.freedoms, self.ignore, self.tolerance = freedoms, ignore, tolerance
         self.of_r_alone = of_r_alone
         self.faults: list[str] = []
@@ -123,7 +125,10 @@ class _Walk:
         ours = {key if key in theirs else spelt.pop(_alike(key), key): part for key, part in ours.items()}
         kept = [key for key in {**theirs, **ours} if not self._matching(self.ignore, (*route, key))]
         if isinstance(a, pd.DataFrame) and isinstance(b, pd.DataFrame):
-            shared = [[key for key in side if key in kept and key in other] for side, other in ((ours, theirs), (theirs, ours))]
+            shared = [
+                [key for key in side if key in kept and key in other]
+                for side, other in ((ours, theirs), (theirs, ours))
+            ]
             self._names(route, "columns", shared[0], shared[1])
         for key in kept:
             inner = next(iter(self._matching(self.freedoms, (*route, key))), rule)
@@ -147,7 +152,9 @@ class _Walk:
     def _leaves(self, ours: Leaf, theirs: Leaf, route: Route, rule: str | None) -> None:
         ours, theirs = _conformed(ours, theirs), _conformed(theirs, ours)
         if ours.shape != theirs.shape:
-            return self._differ(route, f"ours is {ours.description}, theirs {theirs.description}", ours, theirs)
+            return self._differ(
+                route, f"ours is {ours.description}, theirs {theirs.description}", ours, theirs
+            )
         freedom, turned = None, ours
         if rule is not None:
             named = not route if rule == "" else bool(self._matching([rule], route))
@@ -261,7 +268,9 @@ def _parts(value: Any, keys: list[str]) -> dict[str, Any]:
     if isinstance(value, pd.DataFrame):
         parts: Any = (cells for _, cells in value.items())
     else:
-        parts = value.values() if isinstance(value, dict) else value if isinstance(value, pd.Series) else value.T
+        parts = (
+            value.values() if isinstance(value, dict) else value if isinstance(value, pd.Series) else value.T
+        )
     return dict(zip(keys, parts, strict=True))
 
 
@@ -274,7 +283,9 @@ def _description(value: Any) -> str:
 
 def _worst_entry(ours: Leaf, theirs: Leaf, at: tuple[int, ...], freedom: str | None) -> str:
     names = [other or own for own, other in zip(ours.names, theirs.names, strict=True)]
-    steps = [f"{index} ({side[index]!r})" if side else str(index) for index, side in zip(at, names, strict=True)]
+    steps = [
+        f"{index} ({side[index]!r})" if side else str(index) for index, side in zip(at, names, strict=True)
+    ]
     place = f"at [{', '.join(steps)}], " if ours.values.size > 1 or any(names) else ""
     finding = f"{place}ours is {ours.entry(at)} and theirs is {theirs.entry(at)}"
     if freedom == "labels":

@@ -1,0 +1,144 @@
+"""A call that R saw, as the Python call that a user would write."""
+
+from __future__ import annotations
+
+import inspect
+import json
+import math
+import pkgutil
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+import pyclustrd
+from pyclustrd.parity.migration.capture import RCall
+from pyclustrd.parity.ported import FUNCTIONS, Case
+from pyclustrd.parity.r.conversion import Unconverted
+from pyclustrd.parity.r.values import Fields
+
+_LONGEST_LITERAL = 10
+
+
+class Untranslatable(Exception):
+    """A call that the port cannot be given. The message says why."""
+
+
+@dataclass(frozen=True)
+class Written:
+    """A value that the test spells out."""
+
+    value: Any
+    source: str
+
+
+@dataclass(frozen=True, eq=False)
+class PythonCall:
+    """An argument that is not `Written` is stored beside the test."""
+
+    name: str
+    data: Any
+    keywords: Fields
+
+    @property
+    def case(self) -> Case:
+        keywords = {
+            key: each.value if isinstance(each, Written) else each for key, each in self.keywords.items()
+        }
+        return Case.of_call(self.name, getattr(pyclustrd, self.name), [self.data], keywords)
+
+
+def translate(call: RCall) -> PythonCall:
+    parameters = inspect.signature(getattr(pyclustrd, call.name)).parameters
+    given = {name: value for name, value in dict(call.arguments).items() if value is not None}
+    for name, value in given.items():
+        if isinstance(value, Unconverted):
+            raise Untranslatable(f"`{name}` is a {value.kind}, which the port does not take")
+    if call.first not in given:
+        raise Untranslatable("it was given no data")
+    data, keywords = _data(call.name, given.pop(call.first)), {}
+    for name, value in given.items():
+        stem = name.replace(".", "_").rstrip("_")
+        if ours := next((each for each in (stem, f"{stem}_") if each in parameters), None):
+            keywords[ours] = _written(value)
+        elif name not in call.at_default:
+            raise Untranslatable(f"the port's {call.name} has no argument `{name}`")
+    if missing := [
+        name
+        for name, each in list(parameters.items())[1:]
+        if each.default is each.empty and name not in keywords
+    ]:
+        raise Untranslatable(f"it was given no `{missing[0]}`")
+    python = PythonCall(call.name, data, keywords)
+    if "seed" not in parameters:
+        return python
+    if call.kinds[0] != "Mersenne-Twister" or call.kinds[1] != "Inversion":
+        raise Untranslatable(
+            f"the port follows R's default generator, and not {' with '.join(call.kinds[:2])}"
+        )
+    if "seed" in keywords and call.kinds[2] != "Rejection":
+        return _seeded(python, _stream(keywords["seed"].value, call.kinds[2]), call)
+    return python if "seed" in keywords else _with_random_state(python, call)
+
+
+def _data(function: str, value: Any) -> Any:
+    """R's object of a class such as `dist` comes as its fields, and becomes the port's."""
+    if not isinstance(value, dict):
+        return value
+    if not (path := FUNCTIONS[function].data_class):
+        raise Untranslatable("its data are a list, and the port takes a table")
+    kind, named = pkgutil.resolve_name(path), {name.replace(".", "_"): part for name, part in value.items()}
+    parts: Fields = {each.name: named.get(each.name) for each in fields(kind)}
+    arrays = {
+        each.name: np.atleast_1d(parts[each.name]) for each in fields(kind) if each.type in ("Floats", "Ints")
+    }
+    return kind(**parts | arrays)
+
+
+def _written(value: Any) -> Any:
+    """A scalar or a short vector as a literal. R's whole numbers are doubles, but read better as ints."""
+    short = isinstance(value, np.ndarray) and value.ndim == 1 and len(value) <= _LONGEST_LITERAL
+    cells = value.tolist() if short else [value]
+    if not all(
+        isinstance(cell, str | int) or (isinstance(cell, float) and math.isfinite(cell)) for cell in cells
+    ):
+        return value
+    if all(isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**31 for cell in cells):
+        cells = [int(cell) for cell in cells]
+    words = [json.dumps(cell) if isinstance(cell, str) and cell.isascii() else repr(cell) for cell in cells]
+    return Written(cells, f"[{', '.join(words)}]") if short else Written(cells[0], words[0])
+
+
+def _stream(seed: int, sample_kind: str) -> Written:
+    kind = f", sample_kind={sample_kind!r}" * (sample_kind != "Rejection")
+    return Written(pyclustrd.RRandom(seed, sample_kind), f"RRandom({seed}{kind})")
+
+
+def _with_random_state(python: PythonCall, call: RCall) -> PythonCall:
+    """The plainest seed that stands for where R's stream was."""
+    seed = int(call.last_seed) if isinstance(call.last_seed, int | float) else 0
+    fresh = _stream(seed, call.kinds[2])
+    if not np.array_equal(fresh.value.state[: len(call.state)], call.state):
+        fresh.value.state[: len(call.state)] = call.state
+        return _with_seed(python, fresh.value)
+    by_stream, by_number = _with_seed(python, fresh), _with_seed(python, _written(seed))
+    # R's own `seed=5` is not always `set.seed(5)`: tuneclus starts each of its fits from it again.
+    alike = call.kinds[2] == "Rejection" and (not call.has_seed or _agree(by_number, by_stream))
+    return by_number if alike else by_stream
+
+
+def _seeded(python: PythonCall, stream: Written, call: RCall) -> PythonCall:
+    if not _agree(python, _with_seed(python, _stream(python.keywords["seed"].value, "Rejection"))):
+        raise Untranslatable(f"the port cannot combine {call.name}'s own seed with sampling by rounding")
+    return _with_seed(python, stream)
+
+
+def _with_seed(python: PythonCall, seed: Any) -> PythonCall:
+    return replace(python, keywords={**python.keywords, "seed": seed})
+
+
+def _agree(first: PythonCall, second: PythonCall) -> bool:
+    a, b = (call.case.port_answer() for call in (first, second))
+    if a.error is not None or b.error is not None:
+        return a.error == b.error
+    return first.case.compare(a, b).passed
