@@ -53,5 +53,6 @@ function(wrappers) {
     list(cells, as.list(kept), typeof(value))
   }
 
-  list(function(request) do.call(answer, request), prepared)
+  # Compiled now, or else each fork of this process would compile it for itself.
+  list(function(request) do.call(answer, request), compiler::cmpfun(prepared))
 }

@@ -52,8 +52,9 @@ def migrate(
 
     limit_time(timeout)
     module, shelf = f"{module_of(script)}.py", shelf_of(script)
+    stored = [str(path.relative_to(out)) for path in (out / shelf).rglob("*.json")]
     with (
-        output.folder(out, overwrite, (module, _REPORT, str(shelf))) as draft,
+        output.folder(out, overwrite, (module, _REPORT, *stored)) as draft,
         output.folder(out / shelf, overwrite, ()) as recordings,
         output.folder(out / shelf / "inputs", overwrite, ()) as inputs,
         TemporaryDirectory(prefix="pyclustrd-") as captured,

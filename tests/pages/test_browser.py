@@ -111,3 +111,10 @@ def test_the_parity_report(browser, tmp_path):
 def test_the_thesis_page(browser, tmp_path):
     assert main(["thesis", "--out", str(tmp_path)]) == 0
     assert_sound(browser, tmp_path / "thesis.html", "Table")
+
+
+def test_the_migration_report(browser, live_r, tmp_path):
+    script = tmp_path / f"{LONG}.R"
+    script.write_text(f"prcomp(cars) # {MARKUP} {LONG}\nprcomp(~speed, cars)\n{LONG}('{MARKUP}')\n")
+    assert main(["migrate", str(script), "--out", str(tmp_path)]) == 2
+    assert_sound(browser, tmp_path / "report.html", MARKUP, "identical", "no test", "The script stopped")

@@ -159,3 +159,10 @@ def test_the_thesis_script(migrate):
     assert code == 0, said
     assert "no test" not in said
     assert passed("ported", "--no-r") == len(calls_in(Path("ported/test_thesis.py"))) == 14
+
+
+def test_the_manuals_example(migrate):
+    page = (Path(__file__).parents[2] / "docs" / "migrating-a-script.md").read_text("utf-8")
+    script, test = re.findall(r"```(?:r|python)\n(.*?)```", page, re.DOTALL)
+    assert migrate(script)[0] == 0
+    assert Path("ported/test_analysis.py").read_text("utf-8").endswith(test.partition("\n")[2])

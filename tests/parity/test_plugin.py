@@ -265,3 +265,52 @@ def test_fit(parity, monkeypatch):
             "against baselines: 1 identical, 1 different local optimum",
         ]
     )
+
+
+def test_the_manuals_port_of_other_code_passes_and_its_mistakes_are_named(live_r, pytester, run):
+    page = MANUAL.with_name("any-r-code.md").read_text("utf-8")
+    [source] = re.findall(r"```python\n(# test_cars\.py\n.*?)```", page, re.DOTALL)
+    pytester.makepyfile(test_cars=source)
+    assert run("--record-r", "--require-r").ret == 0
+    result = run(hide_r=True)
+    result.assert_outcomes(passed=5)
+    result.stdout.fnmatch_lines(["against recordings, without R: 10 value(s) of R code"])
+
+    mistakes = re.findall(
+        r"^\| `(.*)` \| `(.*)` \| (.*) \|$", page.partition("## `parity.r")[0], re.MULTILINE
+    )
+    for right, wrong, _ in mistakes:
+        source = source.replace(right, wrong)
+    pytester.makepyfile(test_cars=source)
+    result = run("--no-r")
+    result.assert_outcomes(failed=5)
+    result.stdout.fnmatch_lines([f"E*Likely cause: {cause}*" for *_, cause in mistakes])
+
+
+def test_code_keeps_its_recording_and_other_calls_files(live_r, pytester, run):
+    source = 'def test_code(parity):\n    assert [parity.r("x + 1", x=x) for x in {}] == {}'
+    pytester.makepyfile(test_mine=source.format([1, 2], [2, 3]))
+    assert run("--record-r").ret == 0
+    before = {path: path.read_bytes() for path in pytester.path.glob("parity_recordings/*/*")}
+    pytester.makepyfile(test_mine=source.format([2, 7], [3, 8]))
+    run("--no-r").stdout.fnmatch_lines(["*test_code~r.json is stale: the input x has changed*"])
+    run("--record-r").stdout.fnmatch_lines(["*test_code~r.json was not used in this run"])
+    assert {path: path.read_bytes() for path in before} == before
+    assert len(list(pytester.path.glob("parity_recordings/*/*"))) == 3
+
+
+def test_an_r_without_the_originals_checks_what_it_can(live_r, pytester, run, shelf, monkeypatch):
+    bare = pytester.path / "bare.R"
+    bare.write_text("assign('.lib.loc', tempdir(), environment(.libPaths))\n")
+    monkeypatch.setenv("R_PROFILE_USER", str(bare))
+    source = "from pyclustrd import prcomp\ndef test_pca(parity):\n    parity.check(prcomp, data)"
+    pytester.makepyfile(test_base=f"{HEAD}{source}\n    assert parity.r('1') == 1")
+    result = run()
+    result.assert_outcomes(passed=2)
+    result.stdout.fnmatch_lines(
+        [
+            "R lacks clustrd, so recordings stood in*",
+            "against recordings*1 identical",
+            "against live R: 1 identical*",
+        ]
+    )
