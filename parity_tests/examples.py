@@ -21,6 +21,11 @@ MIRRORED = ECO[["crime", "cost_of_living", "rent"]].round().assign(safety=lambda
 THREE_ROWS = ECO.iloc[[0, 1, 2] * 4, :4].reset_index(drop=True)
 RARE = SMALL.assign(**{f"rare{row}": np.arange(30) == row for row in range(3)})
 UNSCALED = {"scale": False, **BRIEF}
+ALL_THIRDS, THIRDS = (
+    table.rank(method="first").apply(pd.cut, bins=3, labels=["low", "middle", "high"])
+    for table in (ECO, SMALL)
+)
+MIXED = THIRDS.iloc[:, :2].join(ECO.iloc[:, 5:8])
 
 
 def call(function, data, seed=1, **arguments):
@@ -30,6 +35,10 @@ def call(function, data, seed=1, **arguments):
 IDENTICAL = {
     "cluspca": call("cluspca", SMALL, **ONE_START),
     "cluspca-promax": call("cluspca", SMALL, RRandom(1), **ONE_START, method="FKM", rotation="promax"),
+    "cluspcamix": call("cluspcamix", MIXED, **ONE_START),
+    "clusca": call("clusmca", THIRDS, **ONE_START),
+    "ifcb": call("clusmca", THIRDS, **ONE_START, method="iFCB"),
+    "tuneclus-gower": call("tuneclus", MIXED, nclusrange=3, ndimrange=2, method="mixedRKM", nstart=1),
     "cdpca": call("CDpca", SMALL, class_=np.arange(30) % 2, P=3, Q=2, r=1),
     "prcomp": call("prcomp", SMALL, None, scale=True),
     "kmeans": call("kmeans", SMALL, centers=3),
@@ -66,6 +75,36 @@ KNOWN = {
     "letter-case": call("cluspca", SMALL, **ONE_START, rotation="Varimax"),
     "out-of-range": call("cluspca", SMALL, **ONE_START, alpha=2),
     "too-few-distinct-rows": call("cluspca", THREE_ROWS, nclus=4, ndim=2, nstart=1),
+    "indicator-null-space": call("cluspcamix", MIXED, **ONE_START, method="mixedFKM"),
+    "mixed-rotation": call("cluspcamix", MIXED, **ONE_START, rotation="promax"),
+    "logical-column": call(
+        "tuneclus", MIXED.assign(dear=SMALL.rent > 20), nclusrange=3, ndimrange=2, method="mixedRKM", nstart=1
+    ),
+    "no-numeric-column": call("cluspcamix", THIRDS, **ONE_START),
+    "missing-category": call("clusmca", THIRDS.mask(SMALL.max() == SMALL), **ONE_START),
+    "useless-factor": call("clusmca", THIRDS.assign(name=THIRDS.index), **ONE_START),
+    "mcak-singular-inverse": call("clusmca", ALL_THIRDS.iloc[:, :5], **ONE_START, method="MCAk"),
+    "mcak-flipped-axis": call("clusmca", ALL_THIRDS, 2, nclus=3, ndim=3, nstart=1, method="MCAk"),
+    "mca-as-it-comes": call("clusmca", THIRDS, nclus=3, ndim=2, method="MCAk", alphak=1, nstart=5),
+    "alphak-without-weight": call("clusmca", THIRDS, **ONE_START, method="MCAk", alphak=0),
+    "unused-level": call(
+        "clusmca", THIRDS.apply(lambda column: column.cat.add_categories("none")), **ONE_START
+    ),
+    "start-without-a-cluster": call("clusmca", THIRDS, nclus=3, ndim=1, nstart=1, smartStart=[1, 2] * 15),
+    "axis-of-noise": call("clusmca", THIRDS, nclus=2, ndim=2, nstart=1),
+    "more-axes-than-variables": call("clusmca", THIRDS.iloc[:, 2:4], nclus=4, ndim=3, nstart=1),
+    "axes-beyond-the-span": call(
+        "clusmca",
+        THIRDS.iloc[:, [0, 0, 0]].set_axis(list("abc"), axis=1),
+        nclus=3,
+        ndim=3,
+        method="MCAk",
+        nstart=1,
+    ),
+    "dropped-arguments": call(
+        "tuneclus", MIXED, nclusrange=3, ndimrange=2, method="mixedRKM", criterion="ch", scale=False, nstart=1
+    ),
+    "resamples-recoded": call("local_bootclus", THIRDS, nclus=3, method="iFCB", **BRIEF),
     "empty-component": call("CDpca", ECO, P=2, Q=10, r=1),
     "one-component": call("CDpca", SMALL, P=3, Q=1, r=1),
     "cancelling-columns": call("CDpca", MIRRORED, P=3, Q=2, r=10),

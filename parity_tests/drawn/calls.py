@@ -12,12 +12,15 @@ from pyclustrd.parity import Case
 KINDS = ("planted", "structureless", "correlated", "badly scaled", "integer", "likert", "duplicated", "wide")
 
 
+def is_long():
+    return settings.get_current_profile_name() == "long"
+
+
 def drawing(quick, long):
     """`quick` fixed examples or, under --hypothesis-profile=long, `long` ones by --hypothesis-seed."""
-    is_long = settings.get_current_profile_name() == "long"
     return settings(
-        max_examples=long if is_long else quick,
-        derandomize=not is_long,
+        max_examples=long if is_long() else quick,
+        derandomize=not is_long(),
         database=None,
         deadline=None,
         suppress_health_check=list(HealthCheck),

@@ -9,9 +9,10 @@ from hypothesis import given
 from pyclustrd.parity import Mode, Verdict, check
 from pyclustrd.parity.plugin import ledger
 
-from . import calls, tree_calls
+from . import calls, category_calls, tree_calls
 
 SHORT, MIDDLING, TALL = (10, 80), (81, 699), (700, 900)
+SURVEY = (20, 120)
 # The rows, and the calls drawn in CI and in the long run. A fit costs R about 50 times as much at 700 rows,
 # where clustrd changes its code, as at 40.
 DRAWS = [
@@ -25,6 +26,13 @@ DRAWS = [
         for outer in (calls.tuneclus_calls, calls.global_calls, calls.local_calls)
         for band in [(SHORT, 10, 200), (TALL, 1, 4)]
     ),
+    *(
+        (draws, *band)
+        for draws in (category_calls.clusmca_calls, category_calls.cluspcamix_calls)
+        for band in [(SURVEY, 25, 350), (TALL, 1, 10)]
+    ),
+    (category_calls.category_tuneclus_calls, SURVEY, 8, 70),
+    (category_calls.category_bootstrap_calls, SURVEY, 8, 70),
     (calls.kmeans_calls, SHORT, 40, 1000),
     (calls.kmeans_calls, TALL, 4, 100),
     (calls.prcomp_calls, SHORT, 40, 1000),

@@ -1,54 +1,5 @@
 mend <- function() {
-  home <- asNamespace("clustrd")
-
-  # The eigenvectors that R found if they are the best within the span of the data, and otherwise those.
-  best_axes <- function(found, problem, frame, name) {
-    if (frame$alpha >= 0.5) return(found) # no eigenvalue is negative
-    problem <- (problem + t(problem)) / 2
-    lengths <- sqrt(colSums(frame$data^2))
-    parts <- svd(t(t(frame$data) / ifelse(lengths > 0, lengths, 1)))
-    kept <- parts$v[, parts$d > 1e-7 * parts$d[1], drop = FALSE]
-    span <- if (ncol(kept) == ncol(problem)) diag(ncol(kept)) else qr.Q(qr(lengths * kept, LAPACK = TRUE))
-    best <- base::eigen(t(span) %*% problem %*% span, symmetric = TRUE)
-    picked <- Re(found$vectors[, 1:frame$ndim, drop = FALSE])
-    shortfall <- sum(head(best$values, frame$ndim)) - sum(picked * (problem %*% picked))
-    if (shortfall > 1e-12 * max(abs(best$values))) {
-      fault(name)
-    } else if (sum((picked - span %*% t(span) %*% picked)^2) > 1e-6) {
-      fault("null-space")
-    } else {
-      return(found)
-    }
-    list(vectors = span %*% best$vectors)
-  }
-
-  first_spare_row <- function(labels) {
-    fault("lost-cluster")
-    which(tabulate(labels)[labels] > 1)[1]
-  }
-  refilling <- among(home$EmptyKmeans, first_spare_row = first_spare_row) |>
-    edited(which.min(allDist), if (length(allDist)) .old else first_spare_row(gvec))
-
-  # Whether this start's partition is the tightest so far.
-  is_tightest <- function(frame) {
-    scores <- as.matrix(frame$G)
-    within <- sum((scores - apply(scores, 2, ave, c(frame$outK$cluster)))^2)
-    tightest <- is.null(frame$least_within) || within < frame$least_within
-    if (tightest) frame$least_within <- within
-    tightest
-  }
-
-  original <- among(
-    clustrd::cluspca,
-    eigen = function(x) best_axes(base::eigen(x), x, parent.frame(), "asymmetric-eigenproblem"),
-    eigs_sym = function(x, k) best_axes(get("eigs_sym", home)(x, k), x, parent.frame(), "eigenvalues-by-magnitude"),
-    EmptyKmeans = refilling,
-    is_tightest = is_tightest
-  ) |>
-    edited(10^12, Inf) |>
-    edited(ndim > nclus, waived(.old, "more-axes-than-clusters")) |>
-    edited(f < fold - conv * f, if (alpha == 1) iter < 2 else .old) |>
-    edited(f < bestf, if (alpha == 1) is_tightest(environment()) else .old)
+  original <- mended_wrapper("descents")$descent(clustrd::cluspca)
 
   function(data, nclus, ndim = NULL, alpha = NULL, method = "RKM", rotation = "none", nstart = 100, ..., seed = NULL) {
     if (is.null(ndim)) {

@@ -4,11 +4,10 @@ mend <- function() {
     stats::chisq.test(counts, correct = FALSE)
   }
   original <- edited(clustrd::global_bootclus, min(ndim) > min(nclusrange), waived(.old, "global-many-dimensions"))
-  mended_wrapper("bootstraps")(
-    "global",
-    among(asNamespace("clustrd")$boot_cluspca, chisq.test = uncorrected),
-    function(inner) among(original, boot_cluspca = inner)
-  )
+  inner <- mget(c("boot_cluspca", "boot_cluspcamix", "boot_clusmca"), asNamespace("clustrd"))
+  mended_wrapper("bootstraps")("global", c("method", "alpha", "alphak"), function(mended) {
+    do.call(among, c(original, lapply(inner, function(boot) among(mended(boot), chisq.test = uncorrected))))
+  })
 }
 
 function(data, ..., seed = NULL) clustrd::global_bootclus(data, ..., seed = seed)

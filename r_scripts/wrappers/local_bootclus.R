@@ -9,10 +9,8 @@ with_reference <- function(original) {
 }
 
 mend <- function() {
-  # Given an alpha, R fits all the rows a second time, by cluspcamix, which has cluspca's faults.
-  inner <- among(clustrd::local_bootclus, cluspcamix = function(...) parent.frame()$clall) |>
-    edited(x[indextest[[b]], ], if (ncol(x) > 1) .old else { fault("local-one-column"); x })
-  mended_wrapper("bootstraps")("local", inner, with_reference)
+  inner <- edited(clustrd::local_bootclus, x[indextest[[b]], ], if (ncol(x) > 1) .old else { fault("local-one-column"); x })
+  mended_wrapper("bootstraps")("local", c("method", "alpha"), function(mended) with_reference(mended(inner)))
 }
 
 with_reference(clustrd::local_bootclus)

@@ -1,7 +1,11 @@
-# tuneclus, and the `grid` that it rounds and discards. `inner` is the function that searches the grid.
-with_grid <- function(original, inner) {
+# tuneclus, and the `grid` that it rounds and discards. `altered` changes each function that searches one.
+with_grid <- function(original, altered = identity) {
   grid <- NULL
-  original <- among(original, tune_cluspca = among(inner, round = function(x, digits) base::round(grid <<- x, digits)))
+  inner <- lapply(
+    mget(c("tune_cluspca", "tune_cluspcamix", "tune_clusmca"), asNamespace("clustrd")),
+    function(search) among(altered(search), round = function(x, digits) base::round(grid <<- x, digits))
+  )
+  original <- do.call(among, c(original, inner))
   function(data, ..., seed = NULL) {
     result <- original(data, ..., seed = seed)
     result$critgrid <- matrix(as.numeric(as.matrix(result$critgrid)), nrow(grid)) # R holds it as text
@@ -10,12 +14,13 @@ with_grid <- function(original, inner) {
 }
 
 mend <- function() {
-  cluspca <- mended_wrapper("cluspca")
+  inner_fits <- mended_wrapper("inner_fits")
+  fit_cell <- NULL
 
   # The best cell is still fitted again, since that moves the stream.
-  scored_fit <- function(..., nclus, ndim) {
+  scored_fit <- function(data, nclus, ndim, ..., seed) {
     frame <- parent.frame()
-    fit <- cluspca(..., nclus = nclus, ndim = ndim)
+    fit <- fit_cell(data, nclus, ndim, seed = seed)
     cell <- paste(nclus, ndim)
     if (is.null(frame$k.best)) return(frame$scored[[cell]] <- fit)
     if (!identical(fit$cluster, frame$scored[[cell]]$cluster)) fault("refit-not-scored")
@@ -34,16 +39,18 @@ mend <- function() {
 
   original <- with_grid(
     edited(clustrd::tuneclus, ndimrange[1] >= nclusrange[1], waived(.old, "first-cell-skipped")),
-    among(asNamespace("clustrd")$tune_cluspca, cluspca = scored_fit, which = first_best)
+    function(search) among(search, cluspca = scored_fit, cluspcamix = scored_fit, clusmca = scored_fit, which = first_best)
   )
   function(data, ..., method = "RKM", criterion = "asw", dst = "full", seed = NULL) {
+    asked <- inner_fits(method, list(...), dropped = c("center", "scale", "alpha", "rotation"))
+    fit_cell <<- asked$fit
     original(
       data, ..., seed = seed,
-      method = spelt(method, c("RKM", "FKM"), c("rkm", "rKM", "fkm", "fKM")),
+      method = asked$method,
       criterion = spelt(criterion, c("asw", "ch", "crit"), c("ASW", "CH", "CRIT")),
       dst = spelt(dst, c("full", "low"), c("FULL", "Full", "LOW", "Low"))
     )
   }
 }
 
-with_grid(clustrd::tuneclus, asNamespace("clustrd")$tune_cluspca)
+with_grid(clustrd::tuneclus)

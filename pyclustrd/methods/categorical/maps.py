@@ -20,7 +20,6 @@ from pyclustrd.solvers.correspondence.mcak import best_mcak
 from pyclustrd.solvers.levels import level_means
 from pyclustrd.solvers.subspace import REDUCED
 from pyclustrd.solvers.subspace_problem import build_problem
-from pyclustrd.solvers.subspace_starts import best_of_starts
 
 Starts = tuple[int, RRandom, Ints | None]  # their number, their stream, and a partition to start from
 
@@ -40,6 +39,7 @@ class Map:
     higher_is_better: bool = False
     weights: Floats | None = None  # those of `OwnCluster`, for the methods that need that rule
     shifts: Floats | None = None
+    previous: Ints | None = None  # the labels before the last step, on which their results still depend
 
     def tidied(self, gamma: bool) -> "Map":
         """With the clusters by falling size, a fixed sign for each axis and, if asked for, in balance."""
@@ -50,6 +50,7 @@ class Map:
         return replace(
             self,
             labels=labels,
+            previous=None if self.previous is None else np.argsort(order)[self.previous],
             loadings=self.loadings * stretch,
             scores=self.scores * stretch,
             centroids=self.centroids[order] * stretch,
@@ -59,10 +60,10 @@ class Map:
         )
 
     def solution(self, encoded: Encoded, **more: Any) -> Solution:
-        rule = Rule()
+        rule, details = Rule(), {"category_coordinates": category_table(encoded, self.categories)}
         if self.weights is not None and self.shifts is not None:
             rule = OwnCluster(weights=self.weights, shifts=self.shifts)
-        details = {"category_coordinates": category_table(encoded, self.categories)} | more.pop("details", {})
+        lagging = {} if self.previous is None else {"previous_labels": self.previous}
         return Solution.of(
             encoded,
             self.labels,
@@ -73,7 +74,7 @@ class Map:
             objective_name="criterion",
             higher_is_better=self.higher_is_better,
             rule=rule,
-            details=details,
+            details=details | lagging | more.pop("details", {}),
             **more,
         )
 
@@ -111,7 +112,7 @@ def clusca_map(encoded: Encoded, labels: Ints, axes: Floats) -> Map:
         "Cluster correspondence analysis",
         *(labels, loadings, scores, centroids, categories),
         criterion=float(sizes @ (centroids**2).sum(axis=1)),
-        balance=_balance(categories, centroids, len(axes)),
+        balance=_balance(categories[:, : len(sizes) - 1], centroids, len(axes)),
         higher_is_better=True,
     )
 
@@ -129,6 +130,7 @@ def ifcb(encoded: Encoded, n_clusters: int, n_axes: int, starts: Starts) -> Map:
         criterion=fit.loss,
         balance=_balance(categories, centroids, n_variables),
         weights=fit.weights,
+        previous=fit.previous,
         shifts=np.zeros_like(centroids),
     )
 
@@ -150,6 +152,7 @@ def mcak(encoded: Encoded, n_clusters: int, n_axes: int, starts: Starts, alphak:
         balance=_balance(means, fit.centroids, matrix.n_variables),
         weights=np.ones(n_clusters),
         shifts=fit.shifts,
+        previous=fit.previous,
     )
 
 
@@ -174,7 +177,7 @@ def mca(encoded: Encoded, n_axes: int | None) -> Map:
 
 def _tandem(encoded: Encoded, n_clusters: int, n_axes: int, starts: Starts) -> Map:
     fit = mca(encoded, n_axes)
-    labels = best_of_starts(build_problem(fit.scores, n_clusters, n_axes, 1.0, str), *starts)[0]
+    labels = best_mcak(encoded.matrix, fit.scores, 1.0, n_clusters, *starts).labels
     centroids = cluster_means(fit.scores, labels, n_clusters)
     balance = _balance(fit.categories, centroids, encoded.matrix.n_variables)
     return replace(fit, method="MCA, then k-means", labels=labels, centroids=centroids, balance=balance)

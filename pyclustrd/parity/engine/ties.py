@@ -2,11 +2,13 @@
 
 A nudge moves the data by a rounding error, which shows whether an answer hangs on one. A jitter moves them
 far enough to part equal values, which shows whether the two sides agree once there are no such ties.
+Categories cannot move. Their nudge is another order of columns and levels, which changes only the order of
+sums, and their jitter gives one row in each column another level.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,9 +17,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
+from pyclustrd.core.arrays import Floats
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import MALFORMED, Check, Comparison
+from pyclustrd.parity.engine.declaration import Ties
 from pyclustrd.parity.engine.dispute import Dispute, Evidence
 from pyclustrd.parity.r.session import Answer, RResult
 
@@ -26,6 +31,13 @@ MOST_ULPS = 16  # a nudge is at most 3.6e-15 of a value
 JITTER = 1e-4  # of a column's standard deviation
 R_SECONDS = 60  # a slow call is tried in R only as often as fits in this, and at least twice
 _WHEN = "when the data move by a rounding error"
+
+
+@dataclass(frozen=True)
+class CategoryTies(Ties):
+    """Those of a function that can take every column for categories."""
+
+    all_categories: Callable[[Case], bool] = lambda case: True
 
 
 def shown_tie(dispute: Dispute) -> Evidence | None:
@@ -126,27 +138,60 @@ class _Nudging:
 
 
 def _nudged(case: Case) -> Iterator[Case]:
-    """Each column scaled by nearly 1. Equal values stay equal, so no new tie-break is made."""
-    numbers, random = np.asarray(case.r_data, dtype=np.float64), np.random.default_rng(0)
-    for _ in range(NUDGES):
+    """Each column of numbers scaled by nearly 1. Equal values stay equal, so no new tie-break is made."""
+
+    def scaled(numbers: Floats, random: Generator) -> Floats:
         ulps = random.integers(-MOST_ULPS, MOST_ULPS + 1, numbers.shape[1:])
-        yield _with_numbers(case, numbers * (1 + ulps * np.finfo(float).eps))
+        return numbers * (1 + ulps * np.finfo(float).eps)
+
+    return _variants(case, NUDGES, scaled, _reordered)
 
 
 def _jittered(case: Case) -> Iterator[Case]:
-    numbers, random = np.asarray(case.r_data, dtype=np.float64), np.random.default_rng(0)
-    for _ in range(JITTERS):
-        yield _with_numbers(
-            case, numbers + JITTER * numbers.std(axis=0) * random.uniform(-1, 1, numbers.shape)
+    def shaken(numbers: Floats, random: Generator) -> Floats:
+        return numbers + JITTER * numbers.std(axis=0) * random.uniform(-1, 1, numbers.shape)
+
+    return _variants(case, JITTERS, shaken, _relabelled)
+
+
+def _variants(
+    case: Case,
+    count: int,
+    of_numbers: Callable[[Floats, Generator], Floats],
+    of_categories: Callable[[pd.DataFrame, Generator], pd.DataFrame],
+) -> Iterator[Case]:
+    data, ties, random = case.r_data, case.definition.ties, np.random.default_rng(0)
+    for _ in range(count):
+        if isinstance(ties, CategoryTies) and ties.all_categories(case):
+            changed: Any = of_categories(pd.DataFrame(data).rename(columns=str), random)
+        elif isinstance(data, pd.DataFrame):
+            changed, numeric = data.copy(), data.select_dtypes("number").columns
+            changed[numeric] = of_numbers(data[numeric].to_numpy(np.float64), random)
+        else:
+            changed = of_numbers(np.asarray(data, dtype=np.float64), random)
+        yield replace(case, data=changed)
+
+
+def _reordered(table: pd.DataFrame, random: Generator) -> pd.DataFrame:
+    """An order of levels that means something is at most reversed."""
+    table = table.iloc[:, random.permutation(table.shape[1])].copy()
+    for name, column in table.select_dtypes("category").items():
+        levels = column.cat.categories
+        order = (
+            levels[:: random.choice([1, -1])]
+            if column.cat.ordered
+            else levels[random.permutation(len(levels))]
         )
+        table[name] = column.cat.reorder_categories(order)
+    return table
 
 
-def _with_numbers(case: Case, numbers: Any) -> Case:
-    data = case.r_data
-    return replace(
-        case,
-        data=pd.DataFrame(numbers, data.index, data.columns) if isinstance(data, pd.DataFrame) else numbers,
-    )
+def _relabelled(table: pd.DataFrame, random: Generator) -> pd.DataFrame:
+    table = table.copy()
+    for column in range(table.shape[1]):
+        row, other = random.integers(len(table), size=2)
+        table.iat[row, column] = table.iat[other, column]
+    return table
 
 
 def _moves(disputed: Check, change: Comparison) -> bool:

@@ -106,8 +106,9 @@ class Pairing:
     def numbers(self, name: str, a: Any, b: Any) -> Check:
         return close(name, a, b, self.tolerances.field)
 
-    def on_axes(self, name: str, a: Any, b: Any) -> Check:
-        return self.numbers(name, matrix(a) @ self.frame, matrix(b) @ self.turn)
+    def on_axes(self, name: str, a: Any, b: Any, floor: float = 0.0) -> Check:
+        with np.errstate(invalid="ignore"):  # R's can be infinite
+            return close(name, matrix(a) @ self.frame, matrix(b) @ self.turn, self.tolerances.field, floor)
 
     def centroids(self, name: str, a: Any, b: Any) -> Check:
         # The centroid of a single cluster of centred data is zero but for rounding.

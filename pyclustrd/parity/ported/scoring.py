@@ -74,18 +74,24 @@ def reassigned(scaled: Floats, labels: Ints, loadings: Floats) -> Ints:
     return cdist(scores, means(scores, labels)).argmin(axis=1)
 
 
-def silhouettes(points: Floats, labels: Ints) -> Floats:
+def silhouettes(points: Floats, labels: Ints, are_distances: bool = False) -> Floats:
     """(b - a) / max(a, b) for each row: a is its mean distance to its own cluster, b to the next."""
     members = labels[:, None] == np.unique(labels)
     sizes = members.sum(axis=0)
     blocks = np.array_split(points, 1 + len(points) // 500)
-    sums = np.vstack([cdist(block, points) @ members for block in blocks])
+    sums = np.vstack([(block if are_distances else cdist(block, points)) @ members for block in blocks])
     companions = members @ sizes - 1
     a, b = sums[members] / np.maximum(companions, 1), np.where(members, np.inf, sums / sizes).min(axis=1)
     return np.divide(b - a, np.maximum(a, b), out=np.zeros(len(a)), where=(companions > 0) & (a != b))
 
 
-def calinski_harabasz(points: Floats, labels: Ints) -> float:
-    centres, count = fitted(points, labels), len(np.unique(labels))
-    between, within = ((centres - points.mean(axis=0)) ** 2).sum(), ((points - centres) ** 2).sum()
+def calinski_harabasz(points: Floats, labels: Ints, are_distances: bool = False) -> float:
+    count = len(np.unique(labels))
+    if are_distances:
+        together, squares = labels[:, None] == labels, points**2 / 2
+        within = (squares * together / together.sum(axis=0)).sum()
+        between = squares.sum() / len(points) - within
+    else:
+        centres = fitted(points, labels)
+        between, within = ((centres - points.mean(axis=0)) ** 2).sum(), ((points - centres) ** 2).sum()
     return float(between / (count - 1) / (within / (len(points) - count)))

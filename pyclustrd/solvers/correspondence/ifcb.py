@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import step
+from pyclustrd.core.jit import any_bool, step
 from pyclustrd.rbase.clusters import within_ss
-from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.rbase.random import RRandom
-from pyclustrd.solvers.correspondence.starts import best_start, kmeans_from, run_starts
+from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, run_kmeans
+from pyclustrd.solvers.correspondence.starts import best_start, run_starts
 from pyclustrd.solvers.linalg import EigenSpace, dot, eigen_space, leading_eigenpairs, orthonormalise
 from pyclustrd.solvers.matrix import DataMatrix, project
 from pyclustrd.solvers.partition import Partition, empty_partition, recount
@@ -25,9 +25,10 @@ _LEAST_GAIN, _MAX_ITER = 1e-8, 101
 
 class IfcbFit(NamedTuple):
     labels: Ints
+    previous: Ints  # the labels before the last k-means
     loadings: Floats  # L x d: V
     singular: Floats  # d
-    weights: Floats  # k: the scores are X V times the weight of the row's cluster before the last k-means
+    weights: Floats  # k: the scores are X V times the weight of the row's previous cluster
     scores: Floats  # n x d
     loss: float
 
@@ -39,11 +40,8 @@ class _State(NamedTuple):
     partition: Partition
     loadings: Floats
     weights: Floats
-    centres: Floats  # k x d: where k-means starts
-    kmeans: Workspace
+    kmeans: KMeans
     eigen: EigenSpace
-    ones: Ints
-    identity: Floats
 
 
 def best_ifcb(
@@ -63,18 +61,14 @@ def best_ifcb(
             empty_partition(n_rows, n_levels, n_clusters, n_axes),
             np.empty((n_axes, n_levels)),
             np.empty(n_clusters),
-            np.empty((n_clusters, n_axes)),
-            workspace(n_rows, n_clusters, n_axes),
+            new_kmeans(n_rows, n_clusters, n_axes),
             eigen_space(n_clusters, n_axes),
-            np.ones(n_clusters, np.int64),
-            np.eye(n_axes),
         )
 
     best, loss = best_start(_run_starts, state, n_starts, stream, given)
     singular = np.sqrt(np.maximum(best.eigen.values, 0)) / n_rows
-    return IfcbFit(
-        best.partition.labels, best.loadings.T, singular, best.weights, best.partition.scores.T, loss
-    )
+    labels, _, _, _, scores, _ = best.partition
+    return IfcbFit(labels, best.kmeans.previous, best.loadings.T, singular, best.weights, scores.T, loss)
 
 
 @step
@@ -93,7 +87,7 @@ def _rescore(state: _State) -> None:
     for cluster in range(len(sizes)):
         state.weights[cluster] = sizes[cluster] / n_rows * _shrinkage(state)
         for axis in range(len(loadings)):
-            state.centres[cluster, axis] = dot(sums, cluster, loadings, axis) / n_rows
+            state.kmeans.centres[cluster, axis] = dot(sums, cluster, loadings, axis) / n_rows
     for axis in range(len(loadings)):
         for row in range(n_rows):
             scores[axis, row] *= state.weights[labels[row]]
@@ -135,10 +129,10 @@ def _descend(state: _State) -> float:
     loss = np.inf
     for _ in range(_MAX_ITER):
         _rescore(state)
-        kmeans_from(state.centres, state.ones, state.identity, state.partition, state.kmeans)
+        run_kmeans(state.kmeans, state.partition, any_bool(False))
         n_moved = recount(state.matrix, state.partition)
         previous, loss = loss, _loss(state)
-        if previous - loss <= _LEAST_GAIN or n_moved == 0 or state.kmeans.stop[0]:
+        if previous - loss <= _LEAST_GAIN or n_moved == 0 or state.kmeans.space.stop[0]:
             break
     return loss
 

@@ -12,10 +12,11 @@ import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import step
-from pyclustrd.rbase.clusters import update_means
-from pyclustrd.rbase.hartigan_wong import SIZE, Workspace, workspace
+from pyclustrd.rbase.clusters import update_means, within_ss
+from pyclustrd.rbase.hartigan_wong import SIZE
 from pyclustrd.rbase.random import RRandom
-from pyclustrd.solvers.correspondence.starts import best_start, kmeans_from, run_starts
+from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, run_kmeans
+from pyclustrd.solvers.correspondence.starts import best_start, run_starts
 from pyclustrd.solvers.linalg import EigenSpace, copy_matrix, eigen_space, leading_eigenpairs
 from pyclustrd.solvers.matrix import DataMatrix, project
 from pyclustrd.solvers.partition import Partition, empty_partition, recount
@@ -25,6 +26,7 @@ _LEAST_GAIN, _MAX_ITER = 1e-4, 101
 
 class McakFit(NamedTuple):
     labels: Ints
+    previous: Ints  # the labels before the last k-means
     loadings: Floats  # L x d
     shifts: Floats  # k x d
     scores: Floats  # n x d, orthonormal
@@ -41,11 +43,8 @@ class _State(NamedTuple):
     partition: Partition
     loadings: Floats
     shifts: Floats
-    centres: Floats  # k x d: where k-means starts
-    kmeans: Workspace
+    kmeans: KMeans
     eigen: EigenSpace
-    ones: Ints
-    identity: Floats
 
 
 def best_mcak(
@@ -57,7 +56,10 @@ def best_mcak(
     stream: RRandom,
     given: Ints | None,
 ) -> McakFit:
-    """`scores` (n x d) are the orthonormal principal components of X, and 0 < alpha < 1."""
+    """`scores` (n x d) are the orthonormal principal components of X.
+
+    With alpha = 1 they stay as they are given, and the loss is their within-cluster sum of squares.
+    """
     (n_rows, n_levels), n_axes = matrix.shape, scores.shape[1]
     fixed = alpha, alpha / math.sqrt(n_rows * matrix.n_variables), matrix.cross_products(), scores.T.copy()
 
@@ -68,16 +70,13 @@ def best_mcak(
             empty_partition(n_rows, n_levels, n_clusters, n_axes),
             np.empty((n_axes, n_levels)),
             np.empty((n_clusters, n_axes)),
-            np.empty((n_clusters, n_axes)),
-            workspace(n_rows, n_clusters, n_axes),
+            new_kmeans(n_rows, n_clusters, n_axes),
             eigen_space(n_levels + n_clusters, n_axes),
-            np.ones(n_clusters, np.int64),
-            np.eye(n_axes),
         )
 
     best, loss = best_start(_run_starts, state, n_starts, stream, given)
     labels, _, _, _, scores, centroids = best.partition
-    return McakFit(labels, best.loadings.T, best.shifts, scores.T, centroids, loss)
+    return McakFit(labels, best.kmeans.previous, best.loadings.T, best.shifts, scores.T, centroids, loss)
 
 
 @step
@@ -130,18 +129,21 @@ def _refit(state: _State) -> float:
 def _descend(state: _State) -> float:
     labels, _, _, _, scores, centroids = state.partition
     copy_matrix(state.first_scores, scores)
-    update_means(scores, labels, centroids, state.kmeans.counts[SIZE])
+    update_means(scores, labels, centroids, state.kmeans.space.counts[SIZE])
     loss = np.inf
-    for _ in range(_MAX_ITER):
-        copy_matrix(centroids, state.centres)
-        kmeans_from(state.centres, state.ones, state.identity, state.partition, state.kmeans)
+    for iteration in range(_MAX_ITER):
+        copy_matrix(centroids, state.kmeans.centres)
+        # clustrd's first centres are a table, and R's k-means takes a table of one column for a count.
+        run_kmeans(state.kmeans, state.partition, iteration == 0 and len(scores) == 1 and state.alpha < 1)
+        if state.alpha == 1:
+            return within_ss(scores, labels, centroids)
         recount(state.matrix, state.partition)
         previous, loss = loss, _refit(state)
         project(state.matrix, state.loadings, scores)
         for axis in range(len(scores)):
             for row in range(len(labels)):
                 scores[axis, row] += state.shifts[labels[row], axis]
-        if previous - loss <= _LEAST_GAIN or state.kmeans.stop[0]:
+        if previous - loss <= _LEAST_GAIN or state.kmeans.space.stop[0]:
             break
     return loss
 

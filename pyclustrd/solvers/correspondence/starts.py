@@ -1,4 +1,4 @@
-"""What the descents of `clusmca` share: its random starts, drawn as clustrd draws them, and its k-means."""
+"""What the descents of `clusmca` share: its random starts, drawn as clustrd draws them."""
 
 import math
 from collections.abc import Callable
@@ -10,11 +10,8 @@ import numpy as np
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import routine, step
-from pyclustrd.rbase.clusters import update_means
-from pyclustrd.rbase.hartigan_wong import SIZE, Workspace
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import STATE_SIZE, seed_state, uniform
-from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.partition import Partition, forget, recount
 
 
@@ -64,13 +61,3 @@ def _draw_partition(partition: Partition, seed: int, given: Ints, stream: Words)
     for row in range(len(labels)):
         labels[row] = given[row] if len(given) else math.ceil(uniform(stream) * n_clusters) - 1
     forget(partition)
-
-
-@step
-def kmeans_from(
-    centres: Floats, ones: Ints, identity: Floats, partition: Partition, space: Workspace
-) -> None:
-    """clustrd's k-means of the scores, from `centres`. It leaves the labels and the centroids."""
-    labels, counted, _, _, scores, centroids = partition
-    assign_by_kmeans(Partition(labels, counted, centres, ones, scores, centroids), identity, space)
-    update_means(scores, labels, centroids, space.counts[SIZE])

@@ -14,7 +14,7 @@ from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Tolerances, close, equal
 from pyclustrd.parity.ported import reading
 from pyclustrd.parity.ported.bootclus.comparer import label_pairs, reference_labels
-from pyclustrd.parity.ported.inner_fits import fit_case
+from pyclustrd.parity.ported.inner_fits import fit_case, method_of
 from pyclustrd.parity.r.values import Fields
 
 
@@ -23,6 +23,7 @@ def cluster_counts(case: Case) -> list[int]:
 
 
 def audit_global(case: Case, result: Fields, tolerances: Tolerances) -> Iterator[Check]:
+    method_of(case)  # says so if R has no such method
     counts, n_rows, n_replicates = cluster_counts(case), len(case.data), case.argument("nboot", 10)
     yield equal("nclusrange", result["nclusrange"], counts)
     for side in "12":

@@ -2,6 +2,7 @@
 
 from pyclustrd.parity.engine.declaration import Difference
 from pyclustrd.parity.ported.bootclus import causes
+from pyclustrd.parity.ported.factor_entries import DROPPED_ARGUMENTS, MIXED
 
 LABELS, INDICES = ("clust1", "clust2"), ("rand", "moc", "Jaccard")
 
@@ -88,11 +89,31 @@ _ONE_COLUMN = Difference(
     mended=True,
 )
 
+_RECODED = Difference(
+    "resamples-recoded",
+    "R's bootstraps turn each factor into indicators, and then fit those as if they were the user's columns. "
+    "That weights them otherwise than the fit that is being judged does, and a resample that lacks a level "
+    "can stop them.",
+    "The port fits the resampled factors themselves. In a row whose level the resample lacks, that variable "
+    "counts as its average.",
+    MIXED + "x$rare <- factor(c(3, rep(1:2, 38)))\n"
+    'fails(local_bootclus(x, 3, 2, "mixedRKM", nboot = 3, nstart = 1, seed = 1))',
+    mended=True,
+)
+
 GLOBAL_ENTRIES = (
     *_of_bootstrap("global", "rand"),
     _YATES,
     _MANY_DIMENSIONS,
     _REPEATED_COUNT,
     _COLUMN_NAMED_CLU,
+    _RECODED,
+    DROPPED_ARGUMENTS,
 )
-LOCAL_ENTRIES = (*_of_bootstrap("local", "Jaccard"), _ONE_COLUMN, _COLUMN_NAMED_CLU)
+LOCAL_ENTRIES = (
+    *_of_bootstrap("local", "Jaccard"),
+    _ONE_COLUMN,
+    _COLUMN_NAMED_CLU,
+    _RECODED,
+    DROPPED_ARGUMENTS,
+)

@@ -9,22 +9,22 @@ from pyclustrd.parity.engine.dispute import Dispute, Evidence
 from pyclustrd.parity.ported import scoring
 from pyclustrd.parity.ported.cluspca.audit import audit_cluspca
 from pyclustrd.parity.ported.cluspca.call import Asked
-from pyclustrd.parity.ported.cluspca.comparer import AXES, FIT, compare_cluspca
+from pyclustrd.parity.ported.cluspca.comparer import AXES, FIT, compare_subspace
 from pyclustrd.parity.ported.cluspca.register import ENTRIES
-from pyclustrd.parity.ported.reading import matrix, port_named
+from pyclustrd.parity.ported.reading import port_named
 from pyclustrd.parity.r.values import Fields
 
 
 def _compare(case: Case, a: Fields, b: Fields, tolerances: Tolerances) -> Comparison:
     asked = Asked(case)
-    model = {"alpha": asked.alpha, "center": asked.center, "scale": asked.scale, "rotation": asked.rotation}
-    return compare_cluspca(a, b, case.r_data, tolerances, **model)  # type: ignore[arg-type]
+    model = asked.alpha, asked.center or (asked.is_mixed and asked.parts[0].empty), asked.rotation
+    return compare_subspace(a, b, case.r_data, asked.scaled, asked.loadings, tolerances, *model)
 
 
 def _tied_axes(dispute: Dispute) -> Evidence | None:
     """Equal eigenvalues leave axes free. Those of unrotated RKM are allowed for by the comparison itself."""
     asked, ours = Asked(dispute.case), dispute.ours
-    both = scoring.basis(np.hstack([matrix(ours["attcoord"]), matrix(dispute.theirs["attcoord"])]))
+    both = scoring.basis(np.hstack([asked.loadings(ours), asked.loadings(dispute.theirs)]))
     gains, axes = scoring.ranked_axes(asked.scaled, np.asarray(ours["cluster"]), asked.alpha, both)
     least = ((asked.scaled @ axes) ** 2).sum(axis=0).min()
     if asked.alpha != 0.5 and (-np.diff(gains[: asked.ndim + 1]) <= 1e-13 * least).any():

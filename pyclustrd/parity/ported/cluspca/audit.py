@@ -10,8 +10,8 @@ from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.parity.engine import alignment
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Tolerances, close, equal, holds
-from pyclustrd.parity.ported import reading, scoring
-from pyclustrd.parity.ported.cluspca.call import ALPHAS, Asked
+from pyclustrd.parity.ported import coding, reading, scoring
+from pyclustrd.parity.ported.cluspca.call import Asked
 from pyclustrd.parity.ported.pairing import NEGLIGIBLE
 from pyclustrd.parity.r.values import Fields
 
@@ -22,9 +22,15 @@ _VARIMAX_STOP = 1e-5  # R's varimax ends at a step that gains less
 
 def audit_cluspca(case: Case, fit: Fields, tolerances: Tolerances) -> Iterator[Check]:
     asked = Asked(case)
-    scaled, alpha = asked.scaled, asked.alpha
+    loadings = reading.finite(fit["attcoord"], (asked.scaled.shape[1], asked.ndim))
+    yield from audit_subspace(asked, fit, loadings, tolerances)
+    yield from reading.data_names(case, fit, columns="attcoord")
+
+
+def audit_subspace(asked: Asked, fit: Fields, loadings: Floats, tolerances: Tolerances) -> Iterator[Check]:
+    """All but the fields that hold the loadings."""
+    case, scaled, alpha = asked.case, asked.scaled, asked.alpha
     labels = reading.partition(fit["cluster"], len(scaled), asked.nclus)
-    loadings = reading.finite(fit["attcoord"], (scaled.shape[1], asked.ndim))
     scores, total = scaled @ loadings, float((scaled**2).sum())
     criterion = scoring.criterion(scaled, labels, loadings, alpha)
 
@@ -42,14 +48,14 @@ def audit_cluspca(case: Case, fit: Fields, tolerances: Tolerances) -> Iterator[C
     centroids, size = scoring.means(scores, labels), np.abs(scores).max()
     yield close("centroid", fit["centroid"], centroids, tolerances.field, 1e-6 * size)
     yield equal("size", fit["size"], np.bincount(labels))
-    yield close("odata", fit["odata"], case.r_data, 0)
-    yield from reading.data_names(case, fit, rows="cluster obscoord odata", columns="attcoord")
+    yield coding.same_table("odata", fit["odata"], case.r_data)
+    yield from reading.data_names(case, fit, rows="cluster obscoord odata")
     settings = {
         "center": asked.center,
         "scale": asked.scale,
         "nstart": case.argument("nstart", 100) if asked.nclus > 1 else 1,
         "alpha": alpha,
-        "method": next((name for name, value in ALPHAS.items() if value == alpha), asked.method),
+        "method": next((name for name, value in asked.alphas.items() if value == alpha), asked.method),
         "rotation": asked.rotation,
     }
     yield from (equal(name, fit[name], value) for name, value in settings.items())

@@ -7,15 +7,15 @@ from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.parity.engine.dispute import Dispute
 from pyclustrd.parity.ported import scoring
 from pyclustrd.parity.ported.cluspca.call import Asked
-from pyclustrd.parity.ported.reading import has_too_few_distinct_rows, matrix
+from pyclustrd.parity.ported.reading import has_too_few_distinct_rows
 from pyclustrd.parity.r.values import Fields
 
 LARGE = 700  # rows, from which clustrd runs another implementation
 
 
-def _fit(fields: Fields) -> tuple[Ints, Floats]:
+def _fit(asked: Asked, fields: Fields) -> tuple[Ints, Floats]:
     """The labels and orthonormal loadings."""
-    return np.asarray(fields["cluster"], dtype=np.int64).ravel(), scoring.basis(matrix(fields["attcoord"]))
+    return np.asarray(fields["cluster"], dtype=np.int64).ravel(), scoring.basis(asked.loadings(fields))
 
 
 def _near(one: float, other: float, scaled: Floats) -> bool:
@@ -28,7 +28,7 @@ def _picked_by_magnitude(dispute: Dispute, by_lanczos: bool) -> bool:
     asked = Asked(dispute.case)
     if dispute.comparison is None or asked.alpha >= 0.5:
         return False
-    (n_rows, n_variables), (labels, loadings) = asked.scaled.shape, _fit(dispute.theirs)
+    (n_rows, n_variables), (labels, loadings) = asked.scaled.shape, _fit(asked, dispute.theirs)
     if by_lanczos != (n_rows >= LARGE and n_variables > 2):
         return False
     gains, axes = scoring.ranked_axes(asked.scaled, labels, asked.alpha, np.eye(n_variables))
@@ -56,7 +56,7 @@ def null_space(dispute: Dispute) -> bool:
         return asked.alpha < 0.5 and scoring.span(asked.scaled).shape[1] < asked.ndim
     if dispute.comparison is None or asked.alpha >= 0.5:
         return False
-    return bool(subspace_angles(_fit(dispute.theirs)[1], scoring.span(asked.scaled)).max() > 1e-3)
+    return bool(subspace_angles(_fit(asked, dispute.theirs)[1], scoring.span(asked.scaled)).max() > 1e-3)
 
 
 def tandem_starts_tie(dispute: Dispute) -> bool:
@@ -66,7 +66,8 @@ def tandem_starts_tie(dispute: Dispute) -> bool:
     if dispute.case.argument("nstart", 100) == 1 and not _near(dispute.ours["criterion"], 0, scaled):
         return False
     ours, theirs = (
-        scoring.criterion(scaled, *_fit(side), alpha=0) for side in (dispute.ours, dispute.theirs)
+        scoring.criterion(scaled, *_fit(Asked(dispute.case), side), alpha=0)
+        for side in (dispute.ours, dispute.theirs)
     )
     return ours < theirs and not _near(ours, theirs, scaled)
 

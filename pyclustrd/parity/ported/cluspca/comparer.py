@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from pyclustrd.core.arrays import Floats
-from pyclustrd.parity.engine.checks import Comparison, Tolerances, close, equal
-from pyclustrd.parity.ported import scoring
+from pyclustrd.parity.engine.checks import Comparison, Tolerances, equal
+from pyclustrd.parity.ported import coding, scoring
 from pyclustrd.parity.ported.pairing import (
     PORT_ONLY,
     FitArrays,
@@ -24,7 +27,7 @@ from pyclustrd.parity.ported.reading import matrix
 from pyclustrd.parity.r.values import Fields
 
 # The checks on the axes, and on all that depends on which fit was found.
-AXES = ("subspace", "attcoord", "obscoord", "centroid")
+AXES = ("subspace", "attcoord", "attcatcoord", "obscoord", "centroid")
 FIT = (
     *AXES,
     "partition",
@@ -47,6 +50,21 @@ def compare_cluspca(
     rotation: str,
 ) -> Comparison:
     scaled = scoring.standardise(matrix(data), center, scale)
+    return compare_subspace(a, b, data, scaled, itemgetter("attcoord"), tolerances, alpha, center, rotation)
+
+
+def compare_subspace(
+    a: Fields,
+    b: Fields,
+    data: Any,
+    scaled: Floats,
+    loadings_of: Callable[[Fields], Any],
+    tolerances: Tolerances,
+    alpha: float,
+    center: bool,
+    rotation: str,
+) -> Comparison:
+    """Two fits of the matrix `scaled`, which was made from `data`."""
 
     def one_more_step(fit: FitArrays) -> float:
         labels = scoring.reassigned(scaled, fit.labels, fit.loadings)
@@ -62,7 +80,7 @@ def compare_cluspca(
     )
     try:
         ours, theirs = (
-            FitArrays.of(f, f["cluster"], f["attcoord"], f["criterion"], scaled.shape) for f in (a, b)
+            FitArrays.of(f, f["cluster"], loadings_of(f), f["criterion"], scaled.shape) for f in (a, b)
         )
         # RKM's axes span the centroids. Any further ones are arbitrary, even from one run of R to the next.
         determined = int(ours.labels.max()) + 1 - center
@@ -75,11 +93,13 @@ def compare_cluspca(
 
     rules = {
         "cluster": None,  # the partition
-        "attcoord": pair.on_axes,
+        # cluspcamix's are only some rows of the loadings, which can all be zero.
+        "attcoord": partial(pair.on_axes, floor=np.abs(ours.loadings @ pair.frame).max()),
+        "attcatcoord": None if a.get("attcatcoord") is b.get("attcatcoord") is None else pair.on_axes,
         "obscoord": pair.on_axes,
         "centroid": pair.centroids,
         "size": pair.by_cluster,
-        "odata": lambda name, ours, theirs: close(name, ours, theirs, 0),
+        "odata": coding.same_table,
         **dict.fromkeys(["center", "scale", "nstart"], equal),
         **PORT_ONLY,
     }

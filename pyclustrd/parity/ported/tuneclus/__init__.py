@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from pyclustrd.parity.engine.cases import STREAM, Case
-from pyclustrd.parity.engine.declaration import Function, Ties, declare
+from pyclustrd.parity.engine.declaration import Function, declare
+from pyclustrd.parity.engine.ties import CategoryTies
 from pyclustrd.parity.ported.cluspca import CLUSPCA
-from pyclustrd.parity.ported.inner_fits import FITTERS, fit_case
+from pyclustrd.parity.ported.inner_fits import FITTERS, fit_case, has_only_categories
 from pyclustrd.parity.ported.reading import port_named
 from pyclustrd.parity.ported.tuneclus.audit import audit_tuneclus, ranges
 from pyclustrd.parity.ported.tuneclus.comparer import compare_tuneclus
@@ -24,11 +25,12 @@ TUNECLUS = declare(
         port_named("tuneclus"),
         compare_tuneclus,
         audit_tuneclus,
-        Ties(
+        CategoryTies(
             chosen=("grid", "nclusbest", "ndimbest", *CLUSPCA.ties.chosen),
             derived=("critgrid", "critbest", "cluasw", STREAM, *CLUSPCA.ties.derived),
             path=("grid", *CLUSPCA.ties.path),
             echoes=CLUSPCA.ties.echoes,
+            all_categories=has_only_categories,
         ),
         ENTRIES,
         calls=FITTERS,

@@ -10,9 +10,9 @@ import numpy as np
 from pyclustrd.parity.engine.audits import audit
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Tolerances, close, equal, holds
-from pyclustrd.parity.ported import reading, scoring
+from pyclustrd.parity.ported import coding, reading, scoring
 from pyclustrd.parity.ported.cluspca.call import Asked
-from pyclustrd.parity.ported.inner_fits import fit_case
+from pyclustrd.parity.ported.inner_fits import fit_case, method_of
 from pyclustrd.parity.ported.tuneclus.comparer import best_labels
 from pyclustrd.parity.r.values import Fields, fields_of
 
@@ -29,7 +29,8 @@ def best_cells(case: Case, grid: Any) -> list[tuple[int, int]]:
     """The cells that tie for the best score, the fewest clusters and then the fewest dimensions first."""
     scores, (clusters, dimensions) = reading.matrix(grid), ranges(case)
     filled = scores[~np.isnan(scores)]
-    top = filled.min() if reading.choice(case, "criterion", _CRITERIA) == "crit" else filled.max()
+    falls = reading.choice(case, "criterion", _CRITERIA) == "crit" and method_of(case) != "clusCA"
+    top = filled.min() if falls else filled.max()
     rows, columns = np.isclose(scores, top, rtol=1e-12, atol=0).nonzero()
     return sorted((clusters[row], dimensions[column]) for row, column in zip(rows, columns, strict=True))
 
@@ -59,9 +60,11 @@ def audit_tuneclus(case: Case, result: Fields, tolerances: Tolerances) -> Iterat
     best = fit_case(case, nclus, ndim)
     yield from audit(best, result["clusobjbest"], tolerances, inside="clusobjbest")
     fit, labels = fields_of(result["clusobjbest"]), best_labels(result)
-    points = Asked(best).scaled if space == "full" else reading.matrix(fit["obscoord"])
+    points, by_gower = reading.matrix(fit["obscoord"]), space == "full" and best.function_name != "cluspca"
+    if space == "full":
+        points = coding.gower(coding.as_frame(case.r_data)) if by_gower else Asked(best).scaled
     if criterion == "asw":
-        widths = scoring.silhouettes(points, labels)
+        widths = scoring.silhouettes(points, labels, by_gower)
         yield close("grid in the best cell", top, widths.mean(), tolerances.objective, 1)
         yield close("cluasw", result["cluasw"], scoring.means(widths, labels), tolerances.field, 1)
         return
@@ -69,5 +72,5 @@ def audit_tuneclus(case: Case, result: Fields, tolerances: Tolerances) -> Iterat
     if criterion == "crit":
         yield close("grid in the best cell", top, fit["criterion"], tolerances.objective)
     else:  # as a reciprocal, since the index of a perfect fit is a ratio to rounding noise
-        index = scoring.calinski_harabasz(points, labels)
+        index = scoring.calinski_harabasz(points, labels, by_gower)
         yield close("grid in the best cell", 1 / top, 1 / np.float64(index), tolerances.objective, 1e-12)

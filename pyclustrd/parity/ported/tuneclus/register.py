@@ -7,6 +7,7 @@ from pyclustrd.parity.engine.cases import STREAM
 from pyclustrd.parity.engine.declaration import Difference
 from pyclustrd.parity.engine.dispute import Dispute
 from pyclustrd.parity.ported.cluspca.comparer import FIT
+from pyclustrd.parity.ported.factor_entries import DROPPED_ARGUMENTS
 from pyclustrd.parity.ported.tuneclus.audit import best_cells, ranges
 from pyclustrd.parity.ported.tuneclus.comparer import best_labels
 
@@ -100,6 +101,7 @@ ENTRIES = (
         shown_by=_cells_without_a_fit,
         evidence="A range holds such a number, and the port refuses that range by name.",
     ),
+    DROPPED_ARGUMENTS,
     Difference(
         "grid-as-text",
         "R's `critgrid` holds text as factors, so `as.numeric` gives level numbers in place of scores.",

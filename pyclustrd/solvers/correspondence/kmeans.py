@@ -1,0 +1,61 @@
+"""clustrd's k-means from given centres, for the descents whose centres are not the clusters' means."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.jit import any_int, step
+from pyclustrd.rbase.clusters import two_nearest, update_means, within_ss
+from pyclustrd.rbase.hartigan_wong import (
+    EMPTY_CLUSTER,
+    SIZE,
+    TOO_MANY_CLUSTERS,
+    Workspace,
+    transfer_points,
+    workspace,
+)
+from pyclustrd.solvers.assignment import _cholesky_means, _refill_from_closest
+from pyclustrd.solvers.linalg import copy_matrix, copy_vector
+from pyclustrd.solvers.partition import Partition
+
+
+class KMeans(NamedTuple):
+    centres: Floats  # k x d: where it starts
+    previous: Ints  # the labels that it replaced
+    space: Workspace
+
+
+def new_kmeans(n_rows: int, n_clusters: int, n_axes: int) -> KMeans:
+    return KMeans(
+        np.empty((n_clusters, n_axes)), np.empty(n_rows, np.int64), workspace(n_rows, n_clusters, n_axes)
+    )
+
+
+@step
+def run_kmeans(kmeans: KMeans, partition: Partition, by_lloyd: bool) -> None:
+    """Give the scores new labels and centroids: by Hartigan-Wong, unless that meets an empty cluster."""
+    labels, _, _, _, scores, centroids = partition
+    centres, previous, space = kmeans
+    copy_vector(labels, previous)
+    copy_matrix(centres, centroids)
+    fault = EMPTY_CLUSTER if by_lloyd else transfer_points(scores, centroids, labels, space, any_int(10))[1]
+    if fault != EMPTY_CLUSTER and fault != TOO_MANY_CLUSTERS:
+        update_means(scores, labels, centroids, space.counts[SIZE])
+    else:
+        copy_matrix(centres, centroids)
+        _lloyd(scores, centroids, labels, space)
+
+
+@step
+def _lloyd(scores: Floats, centroids: Floats, labels: Ints, space: Workspace) -> None:
+    sizes, previous = space.counts[SIZE], 1e7  # clustrd's stand-in for infinity
+    for _ in range(1001):
+        two_nearest(scores, centroids, labels, space.seconds, space.distances)
+        if _cholesky_means(scores, labels, centroids, sizes):
+            _refill_from_closest(scores, centroids, labels, sizes, space.safe_until)
+            _cholesky_means(scores, labels, centroids, sizes)
+        within = within_ss(scores, labels, centroids)
+        if within >= previous or space.stop[0]:
+            return
+        previous = within
