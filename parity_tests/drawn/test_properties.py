@@ -77,7 +77,7 @@ def test_no_step_raises_the_criterion(call):
         state = subspace.new_state(problem.model, n_clusters, n_axes)
         state.partition.labels[:], state.loadings[:] = labels, loadings
         state.partition.counted[:], state.partition.sums[:], state.partition.sizes[:] = -1, 0, 0
-        subspace.descend(problem.model, state, 0.0, n_steps, False)
+        subspace.descend(problem.model, state, 0.0, n_steps)
         return scoring.criterion(scaled, state.partition.labels, problem.loadings(state.loadings), alpha)
 
     for earlier, later in pairwise(map(after, STEPS)):

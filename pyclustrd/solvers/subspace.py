@@ -14,7 +14,7 @@ from pyclustrd.core.arrays import Floats
 from pyclustrd.core.jit import any_int, step
 from pyclustrd.rbase.clusters import within_ss
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
-from pyclustrd.solvers.assignment import assign_by_kmeans, assign_to_nearest
+from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.linalg import (
     EigenSpace,
     copy_matrix,
@@ -160,12 +160,9 @@ def _rescore(model: SubspaceModel, state: SubspaceState) -> float:
 
 
 @step
-def descend(
-    model: SubspaceModel, state: SubspaceState, tolerance: float, max_iter: int, quick: bool
-) -> float:
+def descend(model: SubspaceModel, state: SubspaceState, tolerance: float, max_iter: int) -> float:
     """Descend from the state's labels and loadings until a step gains at most `tolerance` of the criterion.
 
-    A `quick` step assigns the rows once, in place of a whole k-means.
     Returns the value by which starts are ranked: the criterion or, as alpha = 1 makes that the same for
     every partition, the within-cluster sum of squares.
     """
@@ -173,10 +170,7 @@ def descend(
     recount(model.matrix, partition)
     criterion = _rescore(model, state)
     for iteration in range(max_iter):
-        if quick:
-            assign_to_nearest(partition, state.loadings, state.kmeans)
-        else:
-            assign_by_kmeans(partition, state.loadings, state.kmeans)
+        assign_by_kmeans(partition, state.loadings, state.kmeans)
         if (recount(model.matrix, partition) == 0 and iteration > 0) or state.kmeans.stop[0]:
             break
         update_loadings(model, state)

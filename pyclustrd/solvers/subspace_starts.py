@@ -82,7 +82,7 @@ def _run_starts(
         else:
             copy_matrix(drawn, loadings)
         forget(state.partition)
-        value = descend(model, state, _TOLERANCE, any_int(_MAX_ITER), False)
+        value = descend(model, state, _TOLERANCE, any_int(_MAX_ITER))
         if value < best:
             best = value
             copy_vector(labels, best_labels)

@@ -9,7 +9,7 @@ from pyclustrd.solvers.subspace import descend, new_state
 from pyclustrd.solvers.subspace_problem import build_problem
 
 
-def naive(x, labels, loadings, alpha, tolerance, max_iter, quick):
+def naive(x, labels, loadings, alpha, tolerance, max_iter):
     """Minimise alpha |X - X A A'|^2 + (1 - alpha) |X A - P X A|^2, where P projects on the cluster means."""
 
     def centroids():
@@ -21,10 +21,7 @@ def naive(x, labels, loadings, alpha, tolerance, max_iter, quick):
 
     value = criterion()
     for step in range(max_iter):
-        if quick:
-            labels = (((x @ loadings)[:, None] - centroids()) ** 2).sum(axis=2).argmin(axis=1)
-        else:
-            labels = hartigan_wong(x @ loadings, centroids())[0]  # which has a twin of its own
+        labels = hartigan_wong(x @ loadings, centroids())[0]  # which has a twin of its own
         members = np.eye(labels.max() + 1)[labels]
         projector = members @ np.linalg.pinv(members)
         vectors = np.linalg.eigh(x.T @ ((1 - alpha) * projector - (1 - 2 * alpha) * np.eye(len(x))) @ x)[1]
@@ -35,10 +32,9 @@ def naive(x, labels, loadings, alpha, tolerance, max_iter, quick):
     return labels, loadings, value
 
 
-@pytest.mark.parametrize("quick", [False, True])
 @pytest.mark.parametrize("alpha", [0, 0.25, 0.5, 0.8, 1])
 @pytest.mark.parametrize("seed", range(12))
-def test_the_same_descent(seed, alpha, quick):
+def test_the_same_descent(seed, alpha):
     random = np.random.default_rng(seed)
     n_rows, n_variables, n_clusters = random.integers([80, 3, 3], [160, 9, 6])
     n_axes, max_iter = int(random.integers(1, min(n_variables, n_clusters))), int(random.choice([1, 3, 100]))
@@ -52,9 +48,9 @@ def test_the_same_descent(seed, alpha, quick):
     state = new_state(problem.model, n_clusters, n_axes)
     state.partition.labels[:], state.loadings[:] = labels, loadings.T
     forget(state.partition)
-    value = descend(problem.model, state, 1e-6, max_iter, quick)
+    value = descend(problem.model, state, 1e-6, max_iter)
 
-    labels, loadings, wanted = naive(x, labels, loadings, alpha, 1e-6, max_iter, quick)
+    labels, loadings, wanted = naive(x, labels, loadings, alpha, 1e-6, max_iter)
     np.testing.assert_array_equal(state.partition.labels, labels)
     np.testing.assert_allclose(state.loadings.T @ state.loadings, loadings @ loadings.T, atol=1e-9)
     assert problem.criterion(labels, loadings) == pytest.approx(wanted, rel=1e-11)

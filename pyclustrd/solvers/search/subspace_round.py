@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_bool, any_int, step
+from pyclustrd.core.jit import any_int, step
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise
 from pyclustrd.solvers.matrix import project
 from pyclustrd.solvers.partition import forget, place_centroids, recount
@@ -83,7 +83,7 @@ def run_round(
                     shake_rows(stream, partition, state.kmeans)
                 recount(model.matrix, partition)
             update_loadings(model, state)
-        value = descend(model, state, 0.0, any_int(_MAX_ITER), any_bool(False))
+        value = descend(model, state, 0.0, any_int(_MAX_ITER))
         used, failures = used + 1, failures + 1
         if value < best * (1 - 1e-12):
             best, failures = value, 0
