@@ -70,7 +70,8 @@ class TuneClusResult(Summarised):
             f"in {counted(self.ndimbest, 'dimension')}",
             [
                 f"{self.criterion_name}{space} = {self.grid[self.ndimbest][self.nclusbest]:.4f} "
-                f"({'higher' if self.higher_is_better else 'lower'} is better)"
+                f"({'higher' if self.higher_is_better else 'lower'} is better)",
+                *self._departing(),
             ],
             tables,
         )
@@ -134,7 +135,7 @@ def tune(
         grid=pd.DataFrame(grid, *names),
         dst=dst,
         seed=None if chained else stream.seed,
-    )
+    )._departed({name: why for fit in fits for name, why in getattr(fit, "departures", {}).items()})
 
 
 def silhouette_scorer(estimator: Any, X: Any, y: Any = None) -> float:

@@ -55,6 +55,7 @@ class GlobalBootResult(_Bootstrap):
             [
                 "agreement between the fits of two resamples (1 is the same partition, and 0 is chance)",
                 *_in_words(self.rand, "with {} clusters", _RAND_WORDS),
+                *self._departing(),
             ],
             {"Adjusted Rand index": _spread(self.rand), "Measure of concordance": _spread(self.moc)},
         )
@@ -86,6 +87,7 @@ class LocalBootResult(_Bootstrap):
             [
                 "agreement of each cluster with its best match in a resample's fit (1 is the same rows)",
                 *_in_words(self.Jaccard, "cluster {}", _JACCARD_WORDS),
+                *self._departing(),
             ],
             {"Jaccard similarity": table},
         )

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
+from types import MappingProxyType
+from typing import Self
 
 import pandas as pd
 
@@ -38,8 +41,19 @@ class Summary:
 class Summarised:
     """A result that shows itself as its summary."""
 
+    # Where the call departed from R on purpose: names in the register of differences, each with a reason.
+    departures: Mapping[str, str] = MappingProxyType({})
+
     def summary(self) -> Summary:
         raise NotImplementedError
+
+    def _departed(self, departures: Mapping[str, str]) -> Self:
+        """Add these. They are no field of a result, whose fields are R's."""
+        vars(self)["departures"] = {**self.departures, **departures}
+        return self
+
+    def _departing(self) -> list[str]:
+        return [f"differs from R on purpose ({name}): {why}" for name, why in self.departures.items()]
 
     def __repr__(self) -> str:
         return repr(self.summary())

@@ -7,7 +7,8 @@ import numpy as np
 
 from pyclustrd.core.inputs import check_count
 from pyclustrd.core.r_arguments import Choice, FlagOrVector
-from pyclustrd.methods.by_name import method_fitter
+from pyclustrd.methods import departures
+from pyclustrd.methods.by_name import method_fitter, method_named
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.stability import GlobalBootResult, LocalBootResult, global_stability, local_stability
 
@@ -38,7 +39,8 @@ def global_bootclus(
         warnings.warn("as in R, smartStart is not used: every resample gets random starts", stacklevel=2)
     if ndim is not None and np.size(ndim):
         ndim = check_count("ndim", np.ravel(ndim).tolist()[0])
-    return global_stability(fitter, data, nclusrange, ndim, nboot, seed)
+    result = global_stability(fitter, data, nclusrange, ndim, nboot, seed)
+    return departures.of_bootstrap(result, method_named(method).name, ndim, center, scale, alpha, alphak)
 
 
 def local_bootclus(
@@ -59,4 +61,5 @@ def local_bootclus(
     `method` is as in `tuneclus`. Left out, `ndim` is `nclus` - 1.
     """
     fitter = method_fitter(method, nstart, center=center, scale=scale, alpha=alpha, alphak=alphak)
-    return local_stability(fitter, data, nclus, ndim, nboot, seed)
+    result = local_stability(fitter, data, nclus, ndim, nboot, seed)
+    return departures.of_bootstrap(result, method_named(method).name, ndim, center, scale, alpha)

@@ -13,13 +13,21 @@ from pyclustrd.fitting.fitter import Fitter, Seed
 from pyclustrd.methods import METHODS
 
 
+def method_named(name: Choice) -> Method:
+    in_r = {method.name: method for method in METHODS.values() if method.function}
+    return in_r[match_arg("method", name, list(in_r), several_ok=True)]
+
+
 def method_fitter(name: Choice, nstart: int, **options: Any) -> Fitter:
     """An option that is None, "none" or True is at its default. Any other must be one that the method has."""
-    in_r = {method.name: method for method in METHODS.values() if method.function}
-    method = in_r[match_arg("method", name, list(in_r), several_ok=True)]
+    method = method_named(name)
     given = {option: value for option, value in options.items() if not _is_default(method, option, value)}
     for option in given.keys() - _parameters(method.function):
-        takers = [other.name for other in in_r.values() if option in _parameters(other.function)]
+        takers = [
+            other.name
+            for other in METHODS.values()
+            if other.function and option in _parameters(other.function)
+        ]
         raise ValueError(f"{option} applies to {', '.join(takers)}, not to {method.name}")
     function = partial(imported(method.function), nstart=nstart, **method.arguments, **given)
     return Fitter(partial(_fit, function), imported(method.reader))

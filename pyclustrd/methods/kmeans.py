@@ -27,6 +27,7 @@ from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.encoder import standardise
 from pyclustrd.fitting.solution import Result, Solution
+from pyclustrd.methods import departures
 from pyclustrd.rbase.hartigan_wong import (
     CONVERGED,
     EMPTY_CLUSTER,
@@ -88,6 +89,7 @@ class KMeansResult(Result):
                 f"within-cluster SS = {self.tot_withinss:.7g} (lower is better)",
                 f"between SS / total SS = {max(self.betweenss, 0) / (self.totss or 1):.2%}",
                 *(self._settling() if self.ifault != CONVERGED else []),
+                *self._departing(),
             ],
             {
                 "Clusters": pd.DataFrame({"size": self.size, "within SS": self.withinss}, names),
@@ -143,7 +145,7 @@ def kmeans(
     if not sizes.all():
         warnings.warn("empty cluster: try a better set of initial centers", stacklevel=2)
     total = float(len(points) * points.var(axis=0).sum())
-    return KMeansResult(
+    result = KMeansResult(
         cluster=data.labelled(best.labels + 1, data.rows, "cluster"),
         centers=data.labelled(best.centres, cluster_numbers(1, len(sizes)), data.columns),
         totss=total,
@@ -156,6 +158,7 @@ def kmeans(
         seed=None if stream is seed else stream.seed,
         data=Data(points, data.rows, data.columns),  # our own copy
     )
+    return departures.of_kmeans(result, algorithm)
 
 
 def _as_table(x: Any) -> Any:

@@ -3,7 +3,8 @@
 from typing import Any
 
 from pyclustrd.core.r_arguments import Choice, FlagOrVector
-from pyclustrd.methods.by_name import method_fitter
+from pyclustrd.methods import departures
+from pyclustrd.methods.by_name import method_fitter, method_named
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.selection import TuneClusResult, tune
 
@@ -46,4 +47,6 @@ def tuneclus(
     result = tune(fitter, table, nclusrange, ndimrange, criterion, dst, seed)
     if isinstance(seed, RRandom):  # R fits the best cell again, and the rest of a script draws after that
         fitter.fit(table, result.nclusbest, result.ndimbest, seed)
-    return result
+    return departures.of_tuning(
+        result, method_named(method).name, seed, center=center, scale=scale, alpha=alpha, rotation=rotation
+    )

@@ -29,6 +29,7 @@ class Run(NamedTuple):
     labels: Ints
     groups: Ints
     loadings: Floats  # p x q
+    repaired: bool = False
 
 
 def best_of_runs(
@@ -64,7 +65,7 @@ def best_of_runs(
     best = max(parallel.run(work, jobs, progress="Runs"), key=lambda run: run.value)
     if len(np.unique(best.groups)) < n_axes:
         groups, loadings = exact_components(scaled, best.labels, best.groups, n_axes)
-        return best._replace(groups=groups, loadings=loadings)
+        return best._replace(groups=groups, loadings=loadings, repaired=True)
     return best
 
 

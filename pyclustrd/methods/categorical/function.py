@@ -24,6 +24,7 @@ from pyclustrd.core.names import counted
 from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.categories import encode_mixed
+from pyclustrd.methods import departures
 from pyclustrd.methods.categorical import maps
 from pyclustrd.methods.categorical.rule import OwnCluster
 from pyclustrd.methods.clustrd_result import ClustrdResult, shared_fields
@@ -52,7 +53,7 @@ class ClusMCAResult(ClustrdResult):
 
     def summary(self) -> Summary:
         weight = f"alphak {self.alphak:g}; " * (self.method == "MCAk")
-        summary = self.solution.summary(weight + self._starts(), *self._settling())
+        summary = self.solution.summary(weight + self._starts(), *self._settling(), *self._departing())
         tables = {caption: table for caption, table in summary.tables.items() if caption != "Loadings"}
         return replace(summary, tables=tables | {"Categories": self.solution.details["category_coordinates"]})
 
@@ -109,7 +110,7 @@ def clusmca(
         fit = found.solution(encoded, first_label=1)
     del encoded  # to make room for `odata`
     centroid = table.labelled(found.centroids, fit.cluster_names, fit.axis_names)  # MCAk's can lag a step
-    return ClusMCAResult(
+    result = ClusMCAResult(
         **shared_fields(table, fit) | {"centroid": centroid},
         attcoord=table.labelled(found.categories, fit.column_names, fit.axis_names),
         nstart=1 if nclus == 1 else nstart,
@@ -118,6 +119,7 @@ def clusmca(
         alphak=alphak,
         gamma=gamma,
     )
+    return departures.of_clusmca(result, table)
 
 
 def check_alphak(alphak: Any) -> float:

@@ -24,6 +24,7 @@ from pyclustrd.core.inputs import (
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.encoder import standardise
 from pyclustrd.fitting.solution import Result, Solution
+from pyclustrd.methods import departures
 from pyclustrd.methods.disjoint.solution import disjoint_solution
 from pyclustrd.rbase.random import RRandom, as_stream
 from pyclustrd.solvers.disjoint_starts import best_of_runs
@@ -62,6 +63,7 @@ class CDpcaResult(Result):
             + f"; seed {self.seed}" * (self.seed is not None),
             "variance explained by the components: " + ", ".join(f"{share:.2f}%" for share in shares),
             *self._settling(),
+            *self._departing(),
         )
         if self.pseudocm is None:
             return shared
@@ -153,7 +155,7 @@ def CDpca(
     )
     if cdpcaplot:
         result.plot()
-    return result
+    return departures.of_cdpca(result, tol, best.repaired)
 
 
 def cdpca_by_position(data: Data, nclus: int, ndim: int, nstart: int, seed: int | RRandom) -> CDpcaResult:

@@ -7,6 +7,7 @@ from pyclustrd.core.arrays import Labelled
 from pyclustrd.core.inputs import check_flag, check_mixed
 from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.fitting.categories import encode_mixed
+from pyclustrd.methods import departures
 from pyclustrd.methods.subspace.function import ClusPCAResult, fit_as_in_r
 from pyclustrd.methods.subspace.solution import ALPHAS
 from pyclustrd.rbase.random import RRandom
@@ -52,5 +53,8 @@ def cluspcamix(
         places = table.labelled(places.to_numpy(), places.index, places.columns)
     if len(fields["size"]) > 1:  # for one cluster R gives the loadings of the levels too
         fields["attcoord"] = fields["attcoord"][: len(table.numeric)]
+    elif isinstance(seed, RRandom):  # and it draws the seeds of the starts that it does not make
+        seed.draw_seeds(int(nstart))
     named = {value: name for name, value in _ALPHAS.items()}
-    return ClusPCAMixResult(**fields, method=named.get(fields["alpha"], method), attcatcoord=places)
+    result = ClusPCAMixResult(**fields, method=named.get(fields["alpha"], method), attcatcoord=places)
+    return departures.of_subspace(result, table, ndim, rotation, mixed=True)

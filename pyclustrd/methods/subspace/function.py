@@ -24,6 +24,7 @@ from pyclustrd.core.inputs import (
 from pyclustrd.core.r_arguments import Choice, FlagOrVector, center_and_scale, match_arg
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.encoder import Encoded, standardise
+from pyclustrd.methods import departures
 from pyclustrd.methods.clustrd_result import ClustrdResult, shared_fields
 from pyclustrd.methods.subspace.solution import ALPHAS, ROTATIONS, subspace_solution
 from pyclustrd.rbase.random import RRandom, as_stream
@@ -46,7 +47,9 @@ class ClusPCAResult(ClustrdResult):
         scaling = "scaled" if self.scale is not False else "not scaled"
         rotation = f", {self.rotation} rotation" * (self.rotation != "none")
         return self.solution.summary(
-            f"variables {centring} and {scaling}{rotation}; {self._starts()}", *self._settling()
+            f"variables {centring} and {scaling}{rotation}; {self._starts()}",
+            *self._settling(),
+            *self._departing(),
         )
 
 
@@ -88,7 +91,8 @@ def cluspca(
         center, scale, rotation, nstart, smartStart, seed,
     )  # fmt: skip
     named = {value: name for name, value in ALPHAS.items()}
-    return ClusPCAResult(**fields, method=named.get(fields["alpha"], method))
+    result = ClusPCAResult(**fields, method=named.get(fields["alpha"], method))
+    return departures.of_subspace(result, table, ndim, rotation)
 
 
 def fit_as_in_r(
@@ -128,7 +132,14 @@ def fit_as_in_r(
         else:
             labels, axes = best_of_starts(problem, nstart, stream, given)
         found = by_size(labels, keep_ties=True), axes, encoded.matrix @ axes, problem.criterion(labels, axes)
-        fit = subspace_solution(encoded, *found, alpha, rotation, first_label=1)
+        fit = subspace_solution(
+            encoded,
+            *found,
+            alpha,
+            rotation,
+            first_label=1,
+            details={"within_span": problem.basis is not None},
+        )
     del encoded, problem  # so that `odata` is not a second copy beside the scaled one
     return shared_fields(table, fit) | {
         "attcoord": table.labelled(fit.loadings, fit.column_names, fit.axis_names),
