@@ -73,6 +73,8 @@ KNOWN = {
     "more-axes-than-clusters": call("cluspca", SMALL, nclus=2, ndim=3, nstart=20),
     "default-ndim": call("cluspca", SMALL.iloc[:, :2], nclus=5, nstart=1),
     "letter-case": call("cluspca", SMALL, **ONE_START, rotation="Varimax"),
+    "misordered-vector": call("prcomp", SMALL, None, center=SMALL.max()[::-1]),
+    "columns-left-out": call("dist", SMALL[:6].assign(name=list("abcdef")), None),
     "out-of-range": call("cluspca", SMALL, **ONE_START, alpha=2),
     "too-few-distinct-rows": call("cluspca", THREE_ROWS, nclus=4, ndim=2, nstart=1),
     "indicator-null-space": call("cluspcamix", MIXED, **ONE_START, method="mixedFKM"),

@@ -27,11 +27,12 @@ edited <- function(original, old, new) {
   original
 }
 
-# The choice that `value` spells in any letter case. R itself knows only the spellings in `known`.
+# The choice that `value` spells or begins, in any letter case. R itself knows only the spellings in `known`.
 spelt <- function(value, choices, known = choices) {
-  at <- match(tolower(value[1]), tolower(choices))
+  at <- pmatch(value[1], choices)
+  if (is.na(at)) at <- pmatch(tolower(value[1]), tolower(choices))
   if (is.na(at)) return(value)
-  if (!value[1] %in% c(choices, known)) fault("letter-case")
+  if (is.na(pmatch(value[1], union(choices, known)))) fault("letter-case")
   choices[at]
 }
 

@@ -135,7 +135,7 @@ def _cdpca_arguments(fields: Fields) -> Fields:
 def _cluspca_arguments(fields: Fields, values: Any) -> Fields:
     """R keeps neither alpha nor the rotation, but the criterion and the loadings give them away."""
     labels, loadings = np.asarray(fields["cluster"], dtype=np.int64), matrix(fields["attcoord"])
-    center, scale = bool(fields["center"]), bool(fields["scale"])
+    center, scale = (np.asarray(fields[name]).tolist() for name in ("center", "scale"))
     shape = {"nclus": int(labels.max()), "ndim": loadings.shape[1]}
     if labels.max() == 1:
         return {**shape, "center": center, "scale": scale}

@@ -36,9 +36,10 @@ mend <- function() {
         if (!(asked$method == "clusCA" && inboot)) fault("resamples-recoded")
         data <- coding$decoded(data, call$data)
       }
-      varies <- vapply(data, function(column) {
-        if (is.factor(column)) any(column != column[1]) else !call$scale || any(column != call$center * column[1])
-      }, TRUE)
+      varies <- mapply(data, call$center, FUN = function(column, center) {
+        if (is.factor(column)) return(any(column != column[1]))
+        !isTRUE(call$scale) || any(column != if (isTRUE(center)) column[1] else center)
+      })
       if (!all(varies)) fault(paste0(kind, "-constant-in-resample"))
       data <- droplevels(data[varies])
       ndim <- if (call$ndim_given) min(ndim, coding$most_axes(data))

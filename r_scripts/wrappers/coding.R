@@ -41,10 +41,10 @@ mend <- function() {
     # A function that codes any rows as a fit of `data` codes its own. A level that `data` lacks gives zeros.
     coder = function(data, center, scale, divisor) {
       function(rows) {
-        do.call(cbind, Map(data, rows, f = function(fitted, column) {
+        do.call(cbind, Map(data, rows, center, scale, f = function(fitted, column, center, scale) {
           if (!is.factor(fitted)) {
-            middle <- if (center) mean(fitted) else 0
-            return((column - middle) / if (scale) sqrt(sum((fitted - middle)^2) / divisor) else 1)
+            middle <- if (isTRUE(center)) mean(fitted) else center
+            return((column - middle) / if (isTRUE(scale)) sqrt(sum((fitted - middle)^2) / divisor) else scale + !scale)
           }
           shares <- colMeans(indicators(fitted, levels(fitted)))
           marks <- indicators(column, levels(fitted))

@@ -39,7 +39,7 @@ def audit_cluspcamix(case: Case, fit: Fields, tolerances: Tolerances) -> Iterato
     )
 
 
-_NOT_SHARED = ("rotation-of-one-axis", "unusable-columns", "plot-drops-clusters")
+_NOT_SHARED = ("misordered-vector", "rotation-of-one-axis", "unusable-columns", "plot-drops-clusters")
 
 ENTRIES = (
     Difference(

@@ -69,3 +69,27 @@ PAST_THE_LIMITS = Difference(
     shown_by=_past_the_limits,
     evidence="The data are past such a limit, and the port refuses them for that reason.",
 )
+
+
+def _misordered(dispute: Dispute) -> bool:
+    columns = list(getattr(dispute.case.r_data, "columns", ()))
+    given = {name: dispute.case.argument(name) for name in ("center", "scale")}
+    return any(
+        list(vector.index) != columns
+        and set(vector.index) == set(columns)
+        and dispute.only_port_refuses(f"{name} names")
+        for name, vector in given.items()
+        if hasattr(vector, "axes")
+    )
+
+
+MISORDERED_VECTOR = Difference(
+    "misordered-vector",
+    "R ignores the names of a vector for `center` or `scale`, so one in another order silently goes to the "
+    "wrong columns.",
+    "The port raises an error.",
+    "max(abs(colMeans(scale(eco, rev(colMeans(eco)), FALSE)))) > 1",
+    use=NEITHER,
+    shown_by=_misordered,
+    evidence="The vector has the columns' names in another order, and the port refuses that.",
+)

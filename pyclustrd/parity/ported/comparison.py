@@ -49,8 +49,8 @@ def compare(
         data,
         tolerances,
         alpha=alpha,
-        center=bool(held.get("center", True)),
-        scale=bool(held.get("scale", True)),
+        center=held.get("center", True),
+        scale=held.get("scale", True),
         rotation=rotation or next(iter(rotations), "none"),
     )
 

@@ -9,7 +9,7 @@ from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Comparison, Tolerances, close, equal, holds, unlisted
 from pyclustrd.parity.engine.declaration import Function, Ties, declare
 from pyclustrd.parity.ported import reading, scoring
-from pyclustrd.parity.ported.common_entries import OUT_OF_RANGE, PAST_THE_LIMITS
+from pyclustrd.parity.ported.common_entries import MISORDERED_VECTOR, OUT_OF_RANGE, PAST_THE_LIMITS
 from pyclustrd.parity.ported.reading import matrix, port_named
 from pyclustrd.parity.r.values import Fields
 
@@ -35,13 +35,12 @@ def axis_signs(a: Fields, b: Fields) -> Floats:
 
 def audit_prcomp(case: Case, fit: Fields, tolerances: Tolerances) -> Iterator[Check]:
     values, center, scale = matrix(case.r_data), case.argument("center", True), case.argument("scale", False)
-    centred = scoring.standardise(values, center, scale=False)
-    scaled, root = scoring.standardise(centred, center=False, scale=scale), np.sqrt(len(values) - 1)
+    means = scoring.centres(values, center)  # 0 if not applied, like R's FALSE
+    spreads = scoring.divisors(values - means, scale)
+    scaled, root = (values - means) / spreads, np.sqrt(len(values) - 1)
     size = 1e-6 * np.abs(values).max()  # the means of centred data are rounding noise
-    yield close("center", fit["center"], values.mean(axis=0) if center else False, tolerances.field, size)
-    yield close(
-        "scale", fit["scale"], np.linalg.norm(centred, axis=0) / root if scale else False, tolerances.field
-    )
+    yield close("center", fit["center"], means, tolerances.field, size)
+    yield close("scale", fit["scale"], spreads if np.ndim(spreads) else False, tolerances.field)
     deviations = np.linalg.svd(scaled, compute_uv=False) / root
     yield close("sdev", fit["sdev"], deviations, tolerances.field)
 
@@ -68,7 +67,7 @@ PRCOMP = declare(
         compare_prcomp,
         audit_prcomp,
         Ties(chosen=("rotation",), derived=("x",)),
-        (OUT_OF_RANGE, PAST_THE_LIMITS),
+        (MISORDERED_VECTOR, OUT_OF_RANGE, PAST_THE_LIMITS),
         packages=(),
     )
 )

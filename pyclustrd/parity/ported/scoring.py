@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from scipy.linalg import orth
 from scipy.spatial.distance import cdist
@@ -9,11 +11,20 @@ from scipy.spatial.distance import cdist
 from pyclustrd.core.arrays import Floats, Ints
 
 
-def standardise(values: Floats, center: bool = True, scale: bool = True, ddof: int = 1) -> Floats:
-    """R's `scale`. CDpca's has `ddof=0`."""
-    if center:
-        values = values - values.mean(axis=0)
-    return values / np.sqrt((values**2).sum(axis=0) / (len(values) - ddof)) if scale else values
+def standardise(values: Floats, center: Any = True, scale: Any = True, ddof: int = 1) -> Floats:
+    """R's `scale`, which takes flags or vectors. CDpca's has `ddof=0`."""
+    values = values - centres(values, center)
+    return values / divisors(values, scale, ddof)
+
+
+def centres(values: Floats, center: Any) -> Any:
+    return np.asarray(center, float) if np.ndim(center) else values.mean(axis=0) if center else 0.0
+
+
+def divisors(centred: Floats, scale: Any, ddof: int = 1) -> Any:
+    if np.ndim(scale):
+        return np.asarray(scale, float)
+    return np.sqrt((centred**2).sum(axis=0) / (len(centred) - ddof)) if scale else 1.0
 
 
 def means(points: Floats, labels: Ints) -> Floats:

@@ -5,14 +5,16 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import pyclustrd
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Comparison, Tolerances, close, equal, holds, unlisted
-from pyclustrd.parity.engine.declaration import Function, declare
+from pyclustrd.parity.engine.declaration import Difference, Function, declare
+from pyclustrd.parity.engine.dispute import Dispute
 from pyclustrd.parity.ported import reading
-from pyclustrd.parity.ported.common_entries import LETTER_CASE, OUT_OF_RANGE
+from pyclustrd.parity.ported.common_entries import LETTER_CASE, MISORDERED_VECTOR, NEITHER, OUT_OF_RANGE
 from pyclustrd.parity.ported.reading import matrix, port_named
 from pyclustrd.parity.r.values import Fields
 
@@ -162,12 +164,45 @@ def _in_field(field: str, name: str) -> Callable[..., Fields]:
     return lambda data, **arguments: {field: getattr(pyclustrd, name)(data, **arguments)}
 
 
+def _unusable(dispute: Dispute) -> bool:
+    table = pd.DataFrame(dispute.case.r_data)
+    numbers = table.select_dtypes(["number", "bool"])
+    causes = {
+        "an infinite value": np.isinf(numbers.astype(float)).any(axis=None),
+        "is not numeric": numbers.shape != table.shape,
+        "is categorical": numbers.shape != table.shape,
+        "is constant": dispute.case.function_name == "scale" and numbers.nunique().min() <= 1,
+    }
+    return any(seen and dispute.only_port_refuses(words) for words, seen in causes.items())
+
+
+_UNUSABLE = Difference(
+    "columns-left-out",
+    "`dist` turns a column of text into missing values and goes on without it. It does the same with the NaN "
+    "that `scale` makes of a constant column, and both take infinite values.",
+    "The port raises an error that names the column.",
+    "!anyNA(dist(scale(cbind(eco, same = 1))))",
+    use=NEITHER,
+    shown_by=_unusable,
+    evidence="The data have such a column, and the port refuses them for that reason.",
+)
+
 _of_base_r = partial(Function, packages=())
 _compare_dist = _comparer("Size Diag Upper method p", "values", "Labels")
 _compare_hclust = _comparer("merge order method dist_method", "height", "labels")
 
-declare(_of_base_r("scale", _in_field("x", "scale"), _comparer("", "x"), audit_scale))
-declare(_of_base_r("dist", port_named("dist"), _compare_dist, audit_dist, differences=(LETTER_CASE,)))
+declare(
+    _of_base_r(
+        "scale",
+        _in_field("x", "scale"),
+        _comparer("", "x"),
+        audit_scale,
+        differences=(MISORDERED_VECTOR, _UNUSABLE),
+    )
+)
+declare(
+    _of_base_r("dist", port_named("dist"), _compare_dist, audit_dist, differences=(LETTER_CASE, _UNUSABLE))
+)
 declare(
     _of_base_r(
         "hclust",

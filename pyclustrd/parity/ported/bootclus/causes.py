@@ -23,12 +23,8 @@ def raw_distance(dispute: Dispute) -> bool:
     by_raw_distance: list[Ints] = []
     by_the_fit: list[Ints] = []
     for rows, labels, loadings in _r_fits(dispute.theirs):
-        centred = values - values[rows].mean(axis=0) * case.argument("center", True)
-        scores = (
-            centred
-            / (np.linalg.norm(centred[rows], axis=0) if case.argument("scale", True) else 1)
-            @ loadings
-        )
+        centred = values - scoring.centres(values[rows], case.argument("center", True))
+        scores = centred / scoring.divisors(centred[rows], case.argument("scale", True)) @ loadings
         for points, found in ((values, by_raw_distance), (scores, by_the_fit)):
             found.append(cdist(points, scoring.means(points[rows], labels)).argmin(axis=1))
     return _are_labels_of(dispute.theirs, by_raw_distance) and _are_labels_of(dispute.ours, by_the_fit)
@@ -43,7 +39,7 @@ def yates_correction(dispute: Dispute) -> bool:
 
 def constant_in_resample(dispute: Dispute) -> bool:
     stopped = dispute.only_r_fails("infinite or missing values", "missing value where")
-    if not (stopped and dispute.case.argument("scale", True)):
+    if not (stopped and np.all(dispute.case.argument("scale", True))):
         return False
     values, resamples = matrix(dispute.case.r_data), [by_fit(dispute.ours, f"index{side}") for side in "12"]
     return any((np.ptp(values[rows], axis=0) == 0).any() for rows in np.vstack(resamples))

@@ -17,7 +17,7 @@ from pyclustrd.parity.r.values import Fields
 
 def _compare(case: Case, a: Fields, b: Fields, tolerances: Tolerances) -> Comparison:
     asked = Asked(case)
-    model = asked.alpha, asked.center or (asked.is_mixed and asked.parts[0].empty), asked.rotation
+    model = asked.alpha, asked.rotation
     return compare_subspace(a, b, case.r_data, asked.scaled, asked.loadings, tolerances, *model)
 
 

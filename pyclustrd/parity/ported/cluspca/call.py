@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -59,12 +60,12 @@ class Asked:
         return choice(self.case, "rotation", ("none", "varimax", "promax"))
 
     @property
-    def center(self) -> bool:
-        return bool(self.case.argument("center", True))
+    def center(self) -> Any:
+        return self.case.argument("center", True)
 
     @property
-    def scale(self) -> bool:
-        return bool(self.case.argument("scale", True))
+    def scale(self) -> Any:
+        return self.case.argument("scale", True)
 
     @cached_property
     def scaled(self) -> Floats:

@@ -45,12 +45,12 @@ def compare_cluspca(
     tolerances: Tolerances,
     *,
     alpha: float,
-    center: bool,
-    scale: bool,
+    center: Any,
+    scale: Any,
     rotation: str,
 ) -> Comparison:
     scaled = scoring.standardise(matrix(data), center, scale)
-    return compare_subspace(a, b, data, scaled, itemgetter("attcoord"), tolerances, alpha, center, rotation)
+    return compare_subspace(a, b, data, scaled, itemgetter("attcoord"), tolerances, alpha, rotation)
 
 
 def compare_subspace(
@@ -61,7 +61,6 @@ def compare_subspace(
     loadings_of: Callable[[Fields], Any],
     tolerances: Tolerances,
     alpha: float,
-    center: bool,
     rotation: str,
 ) -> Comparison:
     """Two fits of the matrix `scaled`, which was made from `data`."""
@@ -83,7 +82,8 @@ def compare_subspace(
             FitArrays.of(f, f["cluster"], loadings_of(f), f["criterion"], scaled.shape) for f in (a, b)
         )
         # RKM's axes span the centroids. Any further ones are arbitrary, even from one run of R to the next.
-        determined = int(ours.labels.max()) + 1 - center
+        centred = np.abs(scaled.mean(axis=0)).max() <= 1e-8 * np.abs(scaled).max()
+        determined = int(ours.labels.max()) + 1 - int(centred)
         frames = None
         if alpha == 0.5 and 0 < determined < min(ours.loadings.shape[1], theirs.loadings.shape[1]):
             frames = _leading_axes(scaled, ours, determined), _leading_axes(scaled, theirs, determined)

@@ -3,7 +3,13 @@
 from pyclustrd.parity.engine.declaration import Difference
 from pyclustrd.parity.ported.cluspca import causes
 from pyclustrd.parity.ported.cluspca.comparer import FIT
-from pyclustrd.parity.ported.common_entries import LETTER_CASE, NEITHER, OUT_OF_RANGE, PAST_THE_LIMITS
+from pyclustrd.parity.ported.common_entries import (
+    LETTER_CASE,
+    MISORDERED_VECTOR,
+    NEITHER,
+    OUT_OF_RANGE,
+    PAST_THE_LIMITS,
+)
 
 _BY_MAGNITUDE = (
     "R's loadings are the eigenvectors of largest magnitude, which are not the best for its partition."
@@ -68,10 +74,10 @@ ENTRIES = (
     Difference(
         "one-cluster",
         "With `nclus = 1` R ignores `center` and `scale` and reports a criterion of 1. It fails for "
-        "`ndim = 1` and on wide data.",
+        "`ndim = 1` and on wide data. `cluspcamix` then abbreviates the names in `attcoord`.",
         "The port gives the principal components of the data as scaled, and their real criterion.",
         "cluspca(eco, 1, 2)$criterion == 1",
-        excuses=(*FIT, "shape", "odata", "names of obscoord"),
+        excuses=(*FIT, "shape", "odata", "names of obscoord", "names of attcoord"),
         shown_by=causes.one_cluster,
         evidence="One cluster was asked for, and R reports a criterion of 1 or stops in that branch.",
     ),
@@ -141,6 +147,7 @@ ENTRIES = (
         mended=True,
     ),
     LETTER_CASE,
+    MISORDERED_VECTOR,
     OUT_OF_RANGE,
     PAST_THE_LIMITS,
     Difference(
