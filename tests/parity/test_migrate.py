@@ -139,6 +139,7 @@ def test_nothing_is_overwritten_or_run_unasked(migrate):
     assert (code, "give --overwrite" in said) == (2, True)
     code, said = migrate(script.format("women") + "\n)", "--overwrite")
     assert (code, "nothing was run" in said) == (2, True)
+    assert "byte-order mark" in migrate("\ufeff" + script.format("women"), "--overwrite")[1]
     assert Path("log").read_text() == "ran\n"
     Path("ported/mine.txt").touch()
     assert migrate(script.format("women"), "--overwrite")[0] == 0
@@ -166,3 +167,9 @@ def test_the_manuals_example(migrate):
     script, test = re.findall(r"```(?:r|python)\n(.*?)```", page, re.DOTALL)
     assert migrate(script)[0] == 0
     assert Path("ported/test_analysis.py").read_text("utf-8").endswith(test.partition("\n")[2])
+
+
+def test_a_call_too_large_to_store_gets_no_test(migrate, monkeypatch):
+    monkeypatch.setattr("pyclustrd.parity.migration.project.MOST_NUMBERS", 1000)
+    code, said = migrate("prcomp(cars); dist(cars)")
+    assert (code, "1 of 1 passed" in said, "the limit is 1,000" in said) == (0, True, True)

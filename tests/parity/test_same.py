@@ -88,6 +88,7 @@ def test_these_pass(ours, theirs, options):
         ([1, 1, 1, 3, 3, 3], LABELS, {"up_to": "labels"}, r"the partitions differ: at \[2\]"),
         ([1, 4, 2, 3, 3, 3], LABELS, {"up_to": "labels"}, "the partitions differ"),
         ({"k": LABELS, "n": [2, 1, 3]}, {"k": LABELS, "n": [2, 1, 4]}, {"up_to": "labels"}, r"\['n'\]"),
+        ({"k": LABELS, "n": [2, 2]}, {"k": LABELS, "n": [3, 3]}, {"up_to": "labels"}, r"\['n'\]"),
         (np.abs(M), M, {"up_to": "signs"}, "with the best signs"),
         (M[:, ::-1], M, {"up_to": "signs"}, "the columns are in another order"),
         (M[:, [0, 0, 1]], M, {"up_to": "order"}, "with the best order"),

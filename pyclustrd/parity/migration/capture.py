@@ -69,6 +69,8 @@ def run_script(script: Path, arguments: Sequence[str], folder: Path, most: int, 
     """`folder` takes the calls, of which `most` are kept for each line and function."""
     source = script.read_text(encoding="utf-8", errors="replace").split("\n")
     if error := shared_session().call(WRAPPERS / "syntax.R", {"file": script.absolute()}).error:
+        if source[0].startswith("\ufeff"):
+            error = "it begins with a byte-order mark, at which Rscript stops. Save it as plain UTF-8"
         raise ValueError(f"R cannot read the script, so nothing was run: {error}")
     settings = {
         "script": script.absolute(),

@@ -7,10 +7,13 @@ import textwrap
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from pyclustrd.core.summary import Summarised
 from pyclustrd.parity import RECORDINGS
@@ -20,8 +23,9 @@ from pyclustrd.parity.engine.verdicts import Outcome, Verdict
 from pyclustrd.parity.migration.capture import RCall, Run, read_call
 from pyclustrd.parity.migration.translation import PythonCall, Untranslatable, Written, translate
 from pyclustrd.parity.r.locate import RFailure
-from pyclustrd.parity.r.values import digest, encode
+from pyclustrd.parity.r.values import digest, encode, stored_fields
 
+MOST_NUMBERS = 20_000_000  # in the data and result of one call: 400 MB of JSON
 _MOST_QUOTED, _WIDTH = 8, 100  # the lines of R in a comment, and the columns of Python
 
 
@@ -78,6 +82,8 @@ class Project:
         try:
             python = translate(call)
             case = replace(python.case, name=test)
+            if (size := _size(case.data) + _size(case.port_answer().value)) > MOST_NUMBERS:
+                raise Untranslatable(f"it has {size:,} numbers to store, and the limit is {MOST_NUMBERS:,}")
             outcome = check(case, recording, mode=Mode.RECORD)
         except (TypeError, ValueError, NotImplementedError) as refusal:
             raise Untranslatable(f"the port does not take this call: {refusal}") from None
@@ -141,6 +147,12 @@ class Project:
             if step.test
         ]
         return "\n\n\n".join(["\n".join(head), *tests]) + "\n"
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, dict) or is_dataclass(value):
+        return sum(map(_size, stored_fields(value).values()))
+    return int(value.size) if isinstance(value, np.ndarray | pd.Series | pd.DataFrame) else 1
 
 
 def _quoted(lines: list[str]) -> list[str]:

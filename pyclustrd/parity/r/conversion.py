@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
@@ -201,7 +201,7 @@ def from_r(vector: Vector, keep_na: bool = True) -> Any:
             index = pd.Index(rows.cells) if rows.type == "character" else pd.RangeIndex(len(rows.cells))
             return _table([column(each, keep_na) for each in vector.cells], index, names)
         items = [from_r(item, keep_na) for item in vector.cells]
-        return dict(zip(_keys(names), items, strict=True)) if "names" in vector.attributes else items
+        return dict(zip(distinct_keys(names), items, strict=True)) if "names" in vector.attributes else items
     if not _is_atomic(vector):
         return Unconverted(classes[0] if classes else vector.type)
 
@@ -288,7 +288,7 @@ def _table(columns: list[Any], index: pd.Index, names: list[str] | None) -> pd.D
     return table.set_axis(names or pd.RangeIndex(len(columns)), axis="columns")
 
 
-def _keys(names: list[str | None]) -> list[str]:
+def distinct_keys(names: Sequence[str | None]) -> list[str]:
     """A name that is empty or taken gets the item's position, so that no item is lost."""
     keys: dict[str, None] = {}
     for position, name in enumerate(names, 1):

@@ -18,8 +18,8 @@ def suits(freedom: str, ours: Leaf, theirs: Leaf, named: bool) -> bool:
     if ours.values.size < 2 or ours.values.ndim > 2:
         return False
     if freedom == "labels":
-        distinct = len(pd.unique(theirs.values.ravel())) == theirs.values.size
-        return _are_labels(ours) and _are_labels(theirs) and (named or not distinct)
+        groups = 1 < len(pd.unique(theirs.values.ravel())) < theirs.values.size
+        return _are_labels(ours) and _are_labels(theirs) and (named or groups)
     return ours.is_real and theirs.is_real and (named or freedom != "rotation" or ours.values.ndim == 2)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pyclustrd.core.inputs import as_pandas, check_number, is_frame
-from pyclustrd.parity.r.conversion import NamedArray, Unconverted, names_of
+from pyclustrd.parity.r.conversion import NamedArray, Unconverted, distinct_keys, names_of
 from pyclustrd.parity.r.values import fields_of, stored_fields
 from pyclustrd.parity.r.vectors import DEEPEST, TOO_DEEP
 from pyclustrd.parity.same.causes import usual_cause
@@ -253,8 +253,7 @@ def _keys(value: Any) -> list[str] | None:
     if isinstance(value, dict):
         keys: list[str] | None = [str(key) for key in value]
     elif isinstance(value, pd.DataFrame):
-        keys = [str(name) for name in value.columns]
-        return [key if keys.index(key) == at else f"{key}[[{at + 1}]]" for at, key in enumerate(keys)]
+        keys = distinct_keys([str(name) for name in value.columns])
     else:
         keys = names_of(value.index) if isinstance(value, pd.Series) else None
     return keys if keys is None or len(set(keys)) == len(keys) else None
