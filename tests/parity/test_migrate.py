@@ -1,6 +1,7 @@
 """`pyclustrd migrate`, from a script to a project that passes without R."""
 
 import ast
+import os
 import re
 import subprocess
 import sys
@@ -155,11 +156,36 @@ def test_the_exit_code_tells_a_wrong_port_from_an_r_that_could_not_run(migrate, 
     assert (code, "mismatch" in said) == (1, True)
 
 
+EXAMPLES = """
+function(folder) {
+  pages <- tools::Rd_db("clustrd")
+  files <- file.path(folder, names(pages))
+  Map(tools::Rd2ex, pages, files, commentDontrun = FALSE)
+  lapply(files[file.exists(files)], readLines)
+}
+"""
+
+
+def assert_passes_everywhere(count):
+    assert passed("ported", "--no-r") == count
+    if os.environ.get("PYCLUSTRD_RUN_PROJECTS_LIVE"):  # slow, and `migrate` has just made the same checks
+        assert passed("ported", "--require-r") == count
+
+
 def test_the_thesis_script(migrate):
     code, said = migrate(R_SCRIPTS / "thesis.R")
-    assert code == 0, said
-    assert "no test" not in said
-    assert passed("ported", "--no-r") == len(calls_in(Path("ported/test_thesis.py"))) == 14
+    assert (code, "no test" in said) == (0, False), said
+    assert_passes_everywhere(14)
+
+
+def test_the_examples_on_clustrds_help_pages(migrate, live_r, tmp_path):
+    (tmp_path / "examples.R").write_text(EXAMPLES)
+    pages = live_r.call(tmp_path / "examples.R", {"folder": tmp_path}).unwrap()
+    code, said = migrate(
+        "library(clustrd)\n" + "".join("\n".join(["set.seed(1)", *page, ""]) for page in pages)
+    )
+    assert (code, "no test" in said) == (0, False), said
+    assert_passes_everywhere(17)
 
 
 def test_the_manuals_example(migrate):
@@ -167,6 +193,7 @@ def test_the_manuals_example(migrate):
     script, test = re.findall(r"```(?:r|python)\n(.*?)```", page, re.DOTALL)
     assert migrate(script)[0] == 0
     assert Path("ported/test_analysis.py").read_text("utf-8").endswith(test.partition("\n")[2])
+    assert passed("ported", "--require-r") == 1
 
 
 def test_a_call_too_large_to_store_gets_no_test(migrate, monkeypatch):
