@@ -11,7 +11,7 @@ from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.inputs import check_count
 from pyclustrd.fitting.solution import Solution, solution_of
 from pyclustrd.plots import palette
-from pyclustrd.plots.canvas import axes, detail_of, name_ticks, named_columns, title
+from pyclustrd.plots.canvas import axes, category_counts, name_ticks, named_columns, title, with_categories
 from pyclustrd.plots.labelling import Labeller
 from pyclustrd.plots.maps import MOST_NAMES, Names, dimensions, draw_rows, frame, row_names
 
@@ -53,8 +53,7 @@ def categories(
     most: int = MOST_ARROWS,
 ) -> Axes:
     """The map of the categories and the centroids: `biplot` without the rows."""
-    detail_of(fit, "category_coordinates", needs="a fit of categorical or mixed data")
-    solution = solution_of(fit)
+    solution = with_categories(fit)
     return _map(solution, ax, dims, named_columns(solution, labels, category_labels), most, {}, 0)
 
 
@@ -91,9 +90,7 @@ def _map(
     ax = axes(ax, *((9.5, 7) if levels else (7.5, 5.8)))
     labeller = draw_rows(ax, fit, shown, names, opacity)
     strips, parts = [f"Cluster {name}" for name in fit.cluster_names], ["rows" if opacity else "centroids"]
-    places = (
-        np.asarray(fit.details["category_coordinates"])[:, shown] if levels else np.empty((0, len(shown)))
-    )
+    places = _category_places(fit)[:, shown]
     if variables:
         reach = np.linalg.norm(fit.scores[:, shown] if opacity else places, axis=1).max()
         parts.append("variables" + _draw_variables(ax, labeller, fit, shown, variables, most, reach, strips))
@@ -105,6 +102,14 @@ def _map(
     ax.margins(0.1)
     title(ax, f"{fit.method}: {', '.join(parts[:-1])} and {parts[-1]}")
     return ax
+
+
+def _category_places(fit: Solution) -> Floats:
+    """The method's own coordinates, or else the mean centroid of each category's rows."""
+    if "category_coordinates" in fit.details:
+        return np.asarray(fit.details["category_coordinates"])
+    counts = category_counts(fit)
+    return (counts / counts.sum(axis=0)).T @ fit.centroids
 
 
 def _draw_variables(

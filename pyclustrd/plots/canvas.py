@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
+from pyclustrd.core.arrays import Floats
 from pyclustrd.fitting.solution import Fitted, Solution, solution_of
 
 # A name such as $x$ is neither mathtext nor TeX.
@@ -40,8 +41,19 @@ def named_columns(
 ) -> tuple[list[Any], list[Any]]:
     """The names of the numeric variables and of the categories: the caller's, or else the fit's own."""
     names = list(fit.column_names)
-    first = len(names) - len(fit.details.get("category_coordinates", ()))
+    first = len(names) - len(getattr(fit.encoder, "level_names", ()))
     return _or(labels, names[:first], "numeric variables"), _or(category_labels, names[first:], "categories")
+
+
+def with_categories(fit: Any) -> Solution:
+    if not named_columns(solution := solution_of(fit))[1]:
+        raise ValueError("this plot needs a fit of categorical or mixed data, and this one has no categories")
+    return solution
+
+
+def category_counts(fit: Solution) -> Floats:
+    """Clusters x categories: the numbers of rows."""
+    return fit.sizes[:, None] * fit.encoder.decode(fit.profiles)[:, len(named_columns(fit)[0]) :]
 
 
 def _or(given: Any, own: list[Any], what: str) -> list[Any]:

@@ -10,9 +10,17 @@ from matplotlib.axes import Axes
 from pyclustrd.core.arrays import Floats
 from pyclustrd.core.inputs import check_count, check_flag
 from pyclustrd.core.names import counted
-from pyclustrd.fitting.solution import Solution, solution_of
+from pyclustrd.fitting.solution import Solution
 from pyclustrd.plots import palette
-from pyclustrd.plots.canvas import MOST_TICKS, axes, detail_of, name_ticks, named_columns, title
+from pyclustrd.plots.canvas import (
+    MOST_TICKS,
+    axes,
+    category_counts,
+    name_ticks,
+    named_columns,
+    title,
+    with_categories,
+)
 
 _MOST_PANELS, _MOST_ACROSS = 36, 4
 
@@ -29,8 +37,7 @@ def residuals(
     A bar to the right is a category that is over-represented. `ax` and the result hold one axes for each
     cluster. `subplot` adds a small plot of all the residuals of the cluster.
     """
-    detail_of(fit, "category_coordinates", needs="a fit of categorical or mixed data")
-    solution = solution_of(fit)
+    solution = with_categories(fit)
     names, values = named_columns(solution, None, category_labels)[1], standardised_residuals(solution)
     top, subplot = min(check_count("top", top), len(names)), check_flag("subplot", subplot)
     panels = _panels(len(values), top) if ax is None else list(np.ravel(np.array(ax, dtype=object)))
@@ -55,8 +62,7 @@ def residuals(
 
 def standardised_residuals(fit: Solution) -> Floats:
     """Clusters x categories: (observed - expected) / sqrt(expected x the number of categorical variables)."""
-    count = len(fit.details["category_coordinates"])
-    observed = fit.sizes[:, None] * fit.encoder.decode(fit.profiles)[:, -count:]
+    observed = category_counts(fit)
     expected = np.outer(fit.sizes, observed.sum(axis=0)) / fit.sizes.sum()
     return (observed - expected) / np.sqrt(expected * observed.sum() / fit.sizes.sum())
 

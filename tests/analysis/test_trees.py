@@ -71,6 +71,14 @@ def test_the_estimator_builds_the_same_tree_of_ratings(ours, in_r):
     assert adjusted_rand_score(model.labels_, cutree(tree, 4)) == 1
 
 
+def test_the_estimator_measures_categories_by_their_indicators(economies):
+    table = economies.iloc[:, :2].assign(rent=pd.qcut(economies.rent, 4, labels=list("abcd")))
+    model = TandemHierarchical(3, None, linkage="ward").fit(table)
+    np.testing.assert_allclose(
+        model.merges_["distance"], linkage(np.asarray(model.transform(table)), "ward")[:, 2]
+    )
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [

@@ -4,7 +4,7 @@ import pytest
 from matplotlib import pyplot
 from scipy.stats.contingency import expected_freq
 
-from pyclustrd import ReducedKMeans, clusmca, cluspca, cluspcamix, plots
+from pyclustrd import ReducedKMeans, TandemHierarchical, clusmca, cluspca, cluspcamix, plots
 from pyclustrd.plots.levels import standardised_residuals
 
 
@@ -98,6 +98,13 @@ def test_cludesc_opens_a_figure_for_each_kind_of_variable(reduced, categorical, 
         fit.plot(cludesc=True)
         assert [len(pyplot.figure(number).axes) for number in pyplot.get_fignums()] == [1, *panels]
     assert [len(line.get_ydata()) for line in pyplot.figure(2).axes[0].lines] == [2, 2, 2]
+
+
+def test_a_tandem_fit_has_a_category_at_its_rows_mean_centroid(thirds):
+    model = TandemHierarchical(3, 2).fit(thirds)
+    expected = model.cluster_centers_[model.labels_[thirds.iloc[:, 1] == "low"]].mean(axis=0)
+    np.testing.assert_allclose(places(plots.categories(model))[f"{thirds.columns[1]}.low"], expected)
+    assert len(plots.residuals(model)) == 3
 
 
 def test_estimators_and_fits_of_one_cluster_have_these_plots_too(thirds):

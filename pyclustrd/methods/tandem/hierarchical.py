@@ -43,10 +43,12 @@ class TreeSearch(TandemSearch):
         whitening = _whitening(scores) if metric == "mahalanobis" else None
         if whitening is not None:
             points = scores @ whitening
-        elif self.n_components is None:  # all components keep the distances, but rounding decides their ties
-            points = np.asarray(scale(encoded.data.values, self.center, self.scale))
-        else:
+        elif self.n_components is not None:
             points = scores
+        elif encoded.data.factors:  # all components keep the distances, but their rounding would decide ties
+            points = encoded.points
+        else:  # and so does that of the scaling, which must be R's
+            points = np.asarray(scale(encoded.data.values, self.center, self.scale))
         tree, rows = hierarchy.grow(points, linkage), encoded.data.rows
         labels = by_size(hierarchy.cut(tree.pairs, count := count or tree.clusters_at(level)))
         merges = _merge_table(tree, pd.RangeIndex(len(scores)) if rows is None else rows)
