@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ class Factor:
     levels: pd.Index
     dtype: Any  # the column's own, which says whether it held categories, text, numbers or booleans
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [level_name(level) for level in self.levels.tolist()]
 
@@ -25,6 +26,8 @@ class Factor:
         """The column that has these codes, as the user held it."""
         if isinstance(self.dtype, pd.CategoricalDtype):
             return pd.Categorical.from_codes(codes, dtype=self.dtype, validate=False)
+        if self.dtype.kind in "biuf" and isinstance(self.dtype, np.dtype):
+            return self.levels.to_numpy(self.dtype)[codes]
         return self.levels.take(codes).astype(self.dtype)
 
 

@@ -158,16 +158,20 @@ def _tabulate(numeric: Floats, codes: NDArray[np.int32], pairs: Floats, sums: Fl
 def _add_level_scores(categories: Categories, loadings: Floats, scores: Floats) -> None:
     codes, _, heights, offsets = categories
     first = loadings.shape[1] - len(heights)
-    for axis in range(len(loadings)):
-        weights, shift = loadings[axis, first:], 0.0
+    for axis in range(0, len(loadings), 2):
+        other = axis + (axis + 1 < len(loadings))  # two axes a pass; an odd last one comes twice
+        weights, other_weights, shift, other_shift = loadings[axis, first:], loadings[other, first:], 0.0, 0.0
         for level in range(len(heights)):
             shift += offsets[level] * weights[level]
+            other_shift += offsets[level] * other_weights[level]
         for row in range(len(codes)):
-            total = -shift
+            total = (scores[axis, row] if first else 0.0) - shift
+            other_total = (scores[other, row] if first else 0.0) - other_shift
             for variable in range(codes.shape[1]):
                 level = index(codes[row, variable])
                 total += heights[level] * weights[level]
-            scores[axis, row] = scores[axis, row] + total if first else total
+                other_total += heights[level] * other_weights[level]
+            scores[axis, row], scores[other, row] = total, other_total
 
 
 @step

@@ -141,7 +141,7 @@ def mcak(encoded: Encoded, n_clusters: int, n_axes: int, starts: Starts, alphak:
     matrix, categories = encoded.matrix, encoded.matrix.categories
     deviations, axes = _components(encoded, n_axes)
     first = matrix @ (axes[:, :n_axes] / (deviations[:n_axes] * np.sqrt(matrix.shape[0])))
-    fit = best_mcak(matrix, first, alphak, n_clusters, *starts)
+    fit = best_mcak(matrix, (deviations, axes), first, alphak, n_clusters, *starts)
     # Each category's mean score, less the plain mean of those of its variable.
     means, variables = level_means(matrix, fit.scores), categories.variables  # type: ignore[union-attr]
     means -= cluster_means(means, variables, matrix.n_variables)[variables]
@@ -177,7 +177,7 @@ def mca(encoded: Encoded, n_axes: int | None) -> Map:
 
 def _tandem(encoded: Encoded, n_clusters: int, n_axes: int, starts: Starts) -> Map:
     fit = mca(encoded, n_axes)
-    labels = best_mcak(encoded.matrix, fit.scores, 1.0, n_clusters, *starts).labels
+    labels = best_mcak(encoded.matrix, _components(encoded, n_axes), fit.scores, 1.0, n_clusters, *starts).labels
     centroids = cluster_means(fit.scores, labels, n_clusters)
     balance = _balance(fit.categories, centroids, encoded.matrix.n_variables)
     return replace(fit, method="MCA, then k-means", labels=labels, centroids=centroids, balance=balance)
@@ -187,4 +187,4 @@ def _components(encoded: Encoded, n_axes: int) -> tuple[Floats, Floats]:
     deviations, axes = encoded.principal_axes()
     if (rank := np.count_nonzero(deviations > 1e-6 * deviations[0])) < n_axes:
         raise ValueError(f"{n_axes} dimensions were asked for, but the columns span only {rank}")
-    return deviations, axes
+    return deviations[:rank], axes[:, :rank]

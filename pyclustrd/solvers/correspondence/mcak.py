@@ -6,7 +6,7 @@ sizes. So a row's score is its projection, plus a shift that its own cluster giv
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,9 +15,10 @@ from pyclustrd.core.jit import step
 from pyclustrd.rbase.clusters import update_means, within_ss
 from pyclustrd.rbase.hartigan_wong import SIZE
 from pyclustrd.rbase.random import RRandom
+from pyclustrd.solvers.correspondence.arrowhead import Arrowhead, new_arrowhead, solve_arrowhead
 from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, run_kmeans
 from pyclustrd.solvers.correspondence.starts import best_start, run_starts
-from pyclustrd.solvers.linalg import EigenSpace, copy_matrix, eigen_space, leading_eigenpairs
+from pyclustrd.solvers.linalg import copy_matrix, multiply
 from pyclustrd.solvers.matrix import DataMatrix, project
 from pyclustrd.solvers.partition import Partition, empty_partition, recount
 
@@ -37,18 +38,19 @@ class McakFit(NamedTuple):
 class _State(NamedTuple):
     matrix: DataMatrix
     alpha: float
-    scaling: float  # alpha / sqrt(n q)
-    products: Floats  # X'X
-    first_scores: Floats  # d x n: those of the multiple correspondence analysis
+    axes: Floats  # r x L: the principal axes of X, times alpha / sqrt(n q)
+    axes_by_level: Floats  # their transpose
+    first_scores: Floats  # d x n
     partition: Partition
     loadings: Floats
     shifts: Floats
     kmeans: KMeans
-    eigen: EigenSpace
+    products: Arrowhead  # of the two blocks, with the first turned to its principal axes
 
 
 def best_mcak(
     matrix: DataMatrix,
+    components: tuple[Floats, Floats],
     scores: Floats,
     alpha: float,
     n_clusters: int,
@@ -56,22 +58,24 @@ def best_mcak(
     stream: RRandom,
     given: Ints | None,
 ) -> McakFit:
-    """`scores` (n x d) are the orthonormal principal components of X.
+    """`components` are the standard deviations and axes of X, and `scores` (n x d) the first F.
 
-    With alpha = 1 they stay as they are given, and the loss is their within-cluster sum of squares.
+    With alpha = 1 the scores stay as they are, and the loss is their within-cluster sum of squares.
     """
-    (n_rows, n_levels), n_axes = matrix.shape, scores.shape[1]
-    fixed = alpha, alpha / math.sqrt(n_rows * matrix.n_variables), matrix.cross_products(), scores.T.copy()
+    (n_rows, n_levels), n_axes, scaling = matrix.shape, scores.shape[1], alpha / math.sqrt(matrix.n_variables)
+    poles, axes = (scaling * components[0]) ** 2, scaling / math.sqrt(n_rows) * components[1]
+    fixed = axes.T.copy(), axes.copy(), scores.T.copy()
 
     def state() -> _State:
         return _State(
             matrix,
+            alpha,
             *fixed,
             empty_partition(n_rows, n_levels, n_clusters, n_axes),
             np.empty((n_axes, n_levels)),
             np.empty((n_clusters, n_axes)),
             new_kmeans(n_rows, n_clusters, n_axes),
-            eigen_space(n_levels + n_clusters, n_axes),
+            new_arrowhead(poles, n_clusters, n_axes),
         )
 
     best, loss = best_start(_run_starts, state, n_starts, stream, given)
@@ -81,47 +85,45 @@ def best_mcak(
 
 @step
 def _pose(state: _State) -> None:
-    """The cross-products of the two blocks: levels first, then clusters."""
     labels, _, sums, sizes, _, _ = state.partition
-    matrix, n_levels, rest = state.eigen.matrix, len(state.products), 1 - state.alpha
-    for level in range(n_levels):
-        for other in range(n_levels):
-            matrix[level, other] = state.scaling * state.scaling * state.products[level, other]
+    border, corner, rest = state.products.border, state.products.corner, 1 - state.alpha
+    multiply(state.axes_by_level, sums, border)
     for cluster in range(len(sizes)):
-        at, root = n_levels + cluster, math.sqrt(sizes[cluster])
-        for level in range(n_levels):
-            matrix[at, level] = matrix[level, at] = state.scaling * rest * sums[cluster, level] / root
+        root = math.sqrt(sizes[cluster])
+        for component in range(border.shape[1]):
+            border[cluster, component] *= rest / root
         for other in range(len(sizes)):
             overlap = root * math.sqrt(sizes[other]) / len(labels)
-            matrix[at, n_levels + other] = rest * rest * ((cluster == other) - overlap)
+            corner[cluster, other] = rest * rest * ((cluster == other) - overlap)
 
 
 @step
-def _refit(state: _State) -> float:
+def _refit(state: Any) -> float:
     """Give the partition its loadings and shifts, and return the loss.
 
     That is alpha times what the variables leave unexplained of F, plus 1 - alpha times what the centroids
     do. Each axis takes the sign that agrees with the centroids, which are from the step before.
     """
     labels, _, _, sizes, _, centroids = state.partition
-    values, vectors, alpha, rest = state.eigen.values, state.eigen.vectors, state.alpha, 1 - state.alpha
-    n_levels, n_variables = len(state.products), alpha * alpha / (state.scaling * state.scaling * len(labels))
+    values, vectors, alpha, rest = state.products.values, state.products.vectors, state.alpha, 1 - state.alpha
+    n_components, n_variables = len(state.axes), state.matrix.categories.codes.shape[1]
     _pose(state)
-    leading_eigenpairs(state.eigen)
+    solve_arrowhead(state.products)
     loss = 0.0
     for axis in range(len(values)):
         singular, agreement, middle, square = math.sqrt(values[axis]), 0.0, 0.0, 0.0
         for cluster in range(len(sizes)):
-            weight = math.sqrt(sizes[cluster]) * vectors[axis, n_levels + cluster]
+            weight = math.sqrt(sizes[cluster]) * vectors[axis, n_components + cluster]
             agreement, middle = agreement + weight * centroids[cluster, axis], middle + weight / len(labels)
         signed = singular if agreement >= 0 else -singular
-        for level in range(n_levels):
-            square += vectors[axis, level] * vectors[axis, level]
-            state.loadings[axis, level] = state.scaling * vectors[axis, level] / signed
+        for component in range(n_components):
+            square += vectors[axis, component] * vectors[axis, component]
+            vectors[axis, component] /= signed
         for cluster in range(len(sizes)):
-            place = vectors[axis, n_levels + cluster] / math.sqrt(sizes[cluster])
+            place = vectors[axis, n_components + cluster] / math.sqrt(sizes[cluster])
             state.shifts[cluster, axis] = rest * (place - middle) / signed
         loss += n_variables * (alpha - values[axis] * square / alpha) + rest - signed * agreement
+    multiply(state.axes, vectors, state.loadings)
     return loss
 
 
