@@ -50,7 +50,7 @@ PEERS := .venv-benchmark
 
 benchmark-setup:
 	$(MAKE) setup VENV=$(PEERS)
-	$(CONDA) install -y -q -p ./$(PEERS) -c conda-forge r-rcpparmadillo r-factoextra r-pheatmap r-mass
+	$(CONDA) install -y -q -p ./$(PEERS) -c conda-forge r-rcpparmadillo r-factoextra r-pheatmap r-mass kmodes
 	timeout 1800 $(CONDA) run -p ./$(PEERS) Rscript benchmarks/install.R
 
 benchmark: benchmark-setup  ## about 20 minutes; ARGS names sections to run alone

@@ -147,4 +147,8 @@ class Model(Stored, Summarised, kind="model"):
 
 def load(path: str | os.PathLike[str]) -> Model:
     """Read a model that `fit.save(path)` wrote. It has the fit's `predict` and `transform`."""
+    from pyclustrd.fitting import (
+        own_cluster,  # noqa: F401  (a kind of rule, which itself imports this module)
+    )
+
     return storage.read(Path(path))

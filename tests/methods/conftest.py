@@ -16,9 +16,9 @@ from pyclustrd import datasets, plots
 from pyclustrd.cli import main
 from pyclustrd.fitting.declaration import imported
 from pyclustrd.fitting.estimator import Clusterer
+from pyclustrd.fitting.own_cluster import OwnCluster
 from pyclustrd.fitting.solution import Result
 from pyclustrd.methods.by_name import method_fitter
-from pyclustrd.methods.categorical.rule import OwnCluster
 
 CHECKS = []
 
@@ -195,8 +195,6 @@ def each_plot_is_drawn(method):
 def each_command_runs_and_repeats(method):
     (known := tables(method)[0]).to_csv("data.csv")
     factors = "".join(f" --categorical {name}" for name in known.select_dtypes("category"))
-    if factors:
-        pytest.xfail("the command line takes the clusters' means of categories")
     starts = ["--starts", "2"] * hasattr(estimator(method), "n_init")
     for way in [starts, *[["--like-r", "--starts", "2"]] * bool(method.function)]:
         for command in ("fit", "tune -k 3:4", "stability -k 3 --nboot 2", "stability --local --nboot 2"):

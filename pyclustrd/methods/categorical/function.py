@@ -24,9 +24,9 @@ from pyclustrd.core.names import counted
 from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.categories import encode_mixed
+from pyclustrd.fitting.own_cluster import OwnCluster
 from pyclustrd.methods import departures
 from pyclustrd.methods.categorical import maps
-from pyclustrd.methods.categorical.rule import OwnCluster
 from pyclustrd.methods.clustrd_result import ClustrdResult, shared_fields
 from pyclustrd.rbase.random import RRandom, as_stream
 

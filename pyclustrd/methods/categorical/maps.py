@@ -9,8 +9,8 @@ from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.fitting.categories import category_table
 from pyclustrd.fitting.encoder import Encoded
 from pyclustrd.fitting.model import Rule
+from pyclustrd.fitting.own_cluster import OwnCluster
 from pyclustrd.fitting.solution import Solution
-from pyclustrd.methods.categorical.rule import OwnCluster
 from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.solvers.canonical import by_size, signs
@@ -177,7 +177,9 @@ def mca(encoded: Encoded, n_axes: int | None) -> Map:
 
 def _tandem(encoded: Encoded, n_clusters: int, n_axes: int, starts: Starts) -> Map:
     fit = mca(encoded, n_axes)
-    labels = best_mcak(encoded.matrix, _components(encoded, n_axes), fit.scores, 1.0, n_clusters, *starts).labels
+    labels = best_mcak(
+        encoded.matrix, _components(encoded, n_axes), fit.scores, 1.0, n_clusters, *starts
+    ).labels
     centroids = cluster_means(fit.scores, labels, n_clusters)
     balance = _balance(fit.categories, centroids, encoded.matrix.n_variables)
     return replace(fit, method="MCA, then k-means", labels=labels, centroids=centroids, balance=balance)

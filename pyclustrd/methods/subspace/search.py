@@ -4,16 +4,33 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
+import numpy as np
+
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, row_blocks
 from pyclustrd.core.inputs import Data, check_choice, check_number
 from pyclustrd.fitting.categories import encode
+from pyclustrd.fitting.encoder import Encoded
 from pyclustrd.fitting.search import JointSearch, effort_spent
 from pyclustrd.fitting.solution import Solution
 from pyclustrd.methods.subspace.solution import ALPHAS, ROTATIONS, subspace_solution
 from pyclustrd.solvers.canonical import by_size
-from pyclustrd.solvers.search import subspace_optimum
-from pyclustrd.solvers.subspace_problem import build_problem
+from pyclustrd.solvers.search import Optimum, subspace_optimum
+from pyclustrd.solvers.subspace_problem import Problem, build_problem
+
+_NEAR_REDUCED = "the levels of a factor alone would score zero, so this is the optimum nearest to its start"
+
+
+def _levels_fit_perfectly(data: Data, n_clusters: int, n_axes: int) -> bool:
+    """Whether rows that are merely grouped by their levels have no spread in that many dimensions.
+
+    That is then the best fit of factorial k-means, whatever the data. g groups of one factor give g - 1 axes.
+    """
+    groups, wanted = 1, n_axes
+    for count in sorted(map(np.count_nonzero, data.level_counts.values()), reverse=True):
+        gained = min(int(count) - 1, wanted)
+        groups, wanted = groups * (gained + 1), wanted - gained
+    return wanted == 0 and groups <= n_clusters
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -30,10 +47,23 @@ class FactorialSearch(JointSearch):
         with parallel.single_blas_thread():
             encoded = encode(data, self.center, self.scale)
             problem = build_problem(encoded.matrix, n_clusters, n_axes, alpha, encoded.column_name)
-            best = self._run(partial(subspace_optimum, problem), encoded, n_clusters, n_axes)
+            if alpha == 0 and _levels_fit_perfectly(data, n_clusters, n_axes):
+                best, more = self._near_reduced(encoded, problem), {"notes": (_NEAR_REDUCED,)}
+            else:
+                best = self._run(partial(subspace_optimum, problem), encoded, n_clusters, n_axes)
+                more = {}
             criterion = problem.criterion(best.labels, best.loadings)
             found = by_size(best.labels), best.loadings, best.scores, criterion
-            return subspace_solution(encoded, *found, alpha, rotation, **effort_spent(best))
+            return subspace_solution(encoded, *found, alpha, rotation, **effort_spent(best) | more)
+
+    def _near_reduced(self, encoded: Encoded, problem: Problem) -> Optimum:
+        """One descent from the best fit of reduced k-means, or from the user's own partition."""
+        counts = problem.n_clusters, problem.n_axes
+        reduced = build_problem(encoded.matrix, *counts, ALPHAS["RKM"], encoded.column_name)
+        start = self._start(encoded, *counts, seed := self._draw_seed())
+        if start is None:
+            start = subspace_optimum(reduced, self._effort(), seed, None, self._workers()).labels
+        return subspace_optimum(problem, 1, seed, start, self._workers())
 
     def _loss(self, fit: Solution, data: Data, scores: Floats, within: float) -> float:
         axes, outside = fit.rule.measured(fit.loadings), 0.0

@@ -1,5 +1,6 @@
 """What `cluspca` and the estimators share: the alpha of each method, and the solution with its rotation."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,8 @@ def subspace_solution(
     if encoded.data.factors:
         places = {"category_coordinates": _category_coordinates(encoded, labels, scores, alpha)}
         more["details"] = more.get("details", {}) | places
+        if alpha == 0 and labels.max() > 0 and criterion < 1e-12 * len(labels):
+            _warn_of_empty_fit(encoded, axes)
     return Solution.of(
         encoded,
         labels,
@@ -54,6 +57,17 @@ def subspace_solution(
         objective_name="criterion",
         rule=Rule(np.linalg.inv(turn) if rotated and rotation == "promax" else None),
         **more,
+    )
+
+
+def _warn_of_empty_fit(encoded: Encoded, axes: Floats) -> None:
+    encoder: Any = encoded.encoder
+    used = np.abs(axes[len(encoder.center) :]).max(axis=1) > 1e-6
+    names = " and ".join(map(encoded.data.column_name, np.unique(encoder.level_variables[used]).tolist()))
+    warnings.warn(
+        f"the clusters merely repeat the levels of {names or 'a column'}, which factorial k-means takes for "
+        "a perfect fit: use reduced k-means, an alpha above 0, or fewer clusters for each dimension",
+        stacklevel=5,
     )
 
 
