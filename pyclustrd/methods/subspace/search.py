@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from pyclustrd.fitting.solution import Solution
 from pyclustrd.methods.subspace.solution import ALPHAS, ROTATIONS, subspace_solution
 from pyclustrd.solvers.canonical import by_size
 from pyclustrd.solvers.search import Optimum, subspace_optimum
+from pyclustrd.solvers.subspace_nearest import nearest_optimum
 from pyclustrd.solvers.subspace_problem import Problem, build_problem
 
 _NEAR_REDUCED = "the levels of a factor alone would score zero, so this is the optimum nearest to its start"
@@ -48,13 +49,14 @@ class FactorialSearch(JointSearch):
             encoded = encode(data, self.center, self.scale)
             problem = build_problem(encoded.matrix, n_clusters, n_axes, alpha, encoded.column_name)
             if alpha == 0 and _levels_fit_perfectly(data, n_clusters, n_axes):
-                best, more = self._near_reduced(encoded, problem), {"notes": (_NEAR_REDUCED,)}
+                best = self._near_reduced(encoded, problem)
+                more: dict[str, Any] = effort_spent(best) | {"notes": (_NEAR_REDUCED,)}
             else:
                 best = self._run(partial(subspace_optimum, problem), encoded, n_clusters, n_axes)
-                more = {}
+                more = effort_spent(best)
             criterion = problem.criterion(best.labels, best.loadings)
             found = by_size(best.labels), best.loadings, best.scores, criterion
-            return subspace_solution(encoded, *found, alpha, rotation, **effort_spent(best) | more)
+            return subspace_solution(encoded, *found, alpha, rotation, **more)
 
     def _near_reduced(self, encoded: Encoded, problem: Problem) -> Optimum:
         """One descent from the best fit of reduced k-means, or from the user's own partition."""
@@ -63,7 +65,7 @@ class FactorialSearch(JointSearch):
         start = self._start(encoded, *counts, seed := self._draw_seed())
         if start is None:
             start = subspace_optimum(reduced, self._effort(), seed, None, self._workers()).labels
-        return subspace_optimum(problem, 1, seed, start, self._workers())
+        return nearest_optimum(problem, start)
 
     def _loss(self, fit: Solution, data: Data, scores: Floats, within: float) -> float:
         axes, outside = fit.rule.measured(fit.loadings), 0.0
