@@ -42,7 +42,7 @@ def common_check(request, tmp_path, monkeypatch):
 def tables(method):
     """Rows to fit and new rows, with kinds of column that the method takes."""
     data = datasets.economies().iloc[:, :6]
-    categorical = {"check_mixed": data.columns[1:4:2], "check_categorical": data.columns}
+    categorical = {"check_mixed": data.columns[1::2], "check_categorical": data.columns}
     for name in categorical.get(imported(method.reader).__name__, []):
         data[name] = pd.qcut(data[name].rank(method="first"), 3, ["low", "middle", "high"])
     return data[:50], data[50:]
