@@ -16,7 +16,7 @@ from pyclustrd.solvers.search.lloyd import settled
 from pyclustrd.solvers.search.rounds import Searched
 from pyclustrd.solvers.search.stages import search
 from pyclustrd.solvers.search.subspace import SubspaceLandscape
-from pyclustrd.solvers.search.tandem import from_tandem, kmeans, tandem_may_win
+from pyclustrd.solvers.search.tandem import from_tandem, kmeans, no_worse_than_tandem
 from pyclustrd.solvers.subspace_problem import Problem
 
 
@@ -48,11 +48,10 @@ def subspace_optimum(
     landscape = SubspaceLandscape(problem.model, n_clusters, problem.n_axes)
     if start is None and problem.n_axes == landscape.matrix.shape[1]:  # there is no subspace to choose
         searched = from_tandem(landscape, effort, seed, n_jobs)
+    elif start is None and effort is None:
+        searched = no_worse_than_tandem(landscape, seed, n_jobs, problem.basis)
     else:
         searched = search(landscape, effort, seed, start, n_jobs, problem.basis)
-        if start is None and effort is None and tandem_may_win(landscape, searched, seed):
-            fits = searched.fits[:1] + from_tandem(landscape, effort, seed, n_jobs).fits
-            searched = searched._replace(fits=sorted(fits, key=lambda found: found.value))
     best = searched.fits[0]
     return _settled_optimum(searched, matrix, problem.best_loadings(best.labels, best.loadings), n_clusters)
 

@@ -1,12 +1,14 @@
 """Improves fits on any number of rows, within a budget, by passes over the data."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.solvers.partition import empty_partition, recount
+from pyclustrd.solvers.search.clusterless import ROWS_TO_JUDGE, clusterless
 from pyclustrd.solvers.search.landscape import Found, Landscape
 from pyclustrd.solvers.search.lloyd import Clustering
 from pyclustrd.solvers.search.swaps import swapped
@@ -49,15 +51,21 @@ class Descent:
     def run(self, most_steps: int, tolerance: float = _FINE) -> "Descent":
         for _ in range(most_steps):
             before = self.found.value
-            self._adopt(labels_from(scores_of(self._landscape, self.found.loadings), self._centres()))
+            self._adopt(labels_from(self._scores, self._centres()))
             if before - self.found.value <= tolerance * abs(before):
                 break
         return self
 
     def swap(self, most_swaps: int, random: Generator) -> "Descent":
-        scores = scores_of(self._landscape, self.found.loadings)
-        self._adopt(labels_from(scores, swapped(scores, self._centres(), most_swaps, random)))
+        self._adopt(labels_from(self._scores, swapped(self._scores, self._centres(), most_swaps, random)))
         return self
+
+    def clusterless(self) -> bool:
+        return len(self.found.labels) >= ROWS_TO_JUDGE and clusterless(self._scores, self._centres())
+
+    @cached_property
+    def _scores(self) -> Floats:
+        return scores_of(self._landscape, self.found.loadings)
 
     def _centres(self) -> Floats:
         return self._partition.sums @ self.found.loadings.T / np.maximum(self._partition.sizes, 1)[:, None]
@@ -67,24 +75,37 @@ class Descent:
         if recount(self._landscape.matrix, partition):
             found = self.found._replace(labels=labels)
             self.found = self._landscape.fit_axes(found, partition.sums, partition.sizes)
+            vars(self).pop("_scores", None)
 
 
-def refined(landscape: Landscape, candidates: Iterable[Found], steps: int, random: Generator) -> list[Found]:
-    """The candidates after a few steps each, best first. The leaders get swaps and more steps."""
-    fits: list[Found] = []
+def refined(
+    landscape: Landscape, candidates: Iterable[Found], steps: int, random: Generator, last: bool
+) -> list[Found]:
+    """The candidates after a few steps each, best first. The leaders get swaps and more steps.
+
+    At the `last` stage only the best is returned, after as many steps again.
+    """
+    fits, leader = [], None
     for found in candidates:
-        fits.append(Descent(landscape, found).run(steps // 20, _ROUGH).found)
+        descent = Descent(landscape, found).run(steps // 20, _ROUGH)
+        fits.append(descent.found)
+        if leader is None or descent.found.value < leader.found.value:
+            leader = descent
+    assert leader is not None
     fits = distinct(fits, steps // 3)
+    if leader.clusterless():
+        return [leader.run(steps, _ROUGH).found] if last else fits[:1]
     for place, found in enumerate(fits[: 1 + (steps > 20)]):
-        descent = Descent(landscape, found)
+        descent = Descent(landscape, found) if place else leader
         for _ in range(1 + steps // 30):
             before = descent.found.value
             descent.swap(steps // 4, random).run(steps // 8, _ROUGH)
             if before - descent.found.value <= _ROUGH * abs(before):
                 break
         fits[place] = descent.run(steps // 8).found
-    fits.sort(key=lambda found: found.value)
-    return fits
+        if descent.found.value < leader.found.value:
+            leader = descent
+    return [leader.run(steps).found] if last else sorted(fits, key=lambda found: found.value)
 
 
 def distinct(fits: list[Found], count: int) -> list[Found]:

@@ -100,10 +100,9 @@ def _on_more_rows(
     while n_rows > 4 * (size := 10 * size):
         sample = sampler.draw(size)
         stage = landscape.on(sample.matrix)
-        fits = refined(stage, carried(stage, candidates), affordable_steps(stage, effort), random)
+        fits = refined(stage, carried(stage, candidates), affordable_steps(stage, effort), random, last=False)
         candidates = placed(fits[: steps // 3])
-    best = refined(landscape, carried(landscape, candidates + natural), steps, random)[0]
-    return [Descent(landscape, best).run(steps).found]
+    return refined(landscape, carried(landscape, candidates + natural), steps, random, last=True)
 
 
 def _pursued(

@@ -1,14 +1,21 @@
 """k-means by the search, and tandem analysis as the rival that a joint fit must not lose to."""
 
+import operator
+from functools import partial
+
 import numpy as np
 
+from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.solvers.matrix import as_matrix
+from pyclustrd.solvers.search.clusterless import ROWS_TO_JUDGE, clusterless
 from pyclustrd.solvers.search.landscape import Found
 from pyclustrd.solvers.search.lloyd import Clustering, rounding, settled
-from pyclustrd.solvers.search.refining import Descent, affordable_steps, scores_of
+from pyclustrd.solvers.search.refining import Descent, affordable_steps, labels_from, scores_of
 from pyclustrd.solvers.search.rounds import Searched
 from pyclustrd.solvers.search.sampling import Sampler
+from pyclustrd.solvers.search.seeding import spread_labels
 from pyclustrd.solvers.search.stages import clustered, sample_size, search
 from pyclustrd.solvers.search.subspace import SubspaceLandscape
 from pyclustrd.solvers.subspace import REDUCED
@@ -39,7 +46,35 @@ def from_tandem(landscape: SubspaceLandscape, effort: int | None, seed: int, n_j
     return searched._replace(fits=[descent.run(affordable_steps(landscape) // 2).found])
 
 
-def tandem_may_win(landscape: SubspaceLandscape, searched: Searched, seed: int) -> bool:
+def no_worse_than_tandem(
+    landscape: SubspaceLandscape, seed: int, n_jobs: int | None, columns: Floats | None
+) -> Searched:
+    """The default search, or the descent from tandem analysis where that is better."""
+    own = partial(search, landscape, None, seed, None, n_jobs, columns)
+    tandem = partial(from_tandem, landscape, None, seed, n_jobs)
+    if _tandem_is_likely(landscape, seed):
+        searched, rival = parallel.run(operator.call, [own, tandem], n_jobs)
+    else:
+        searched = own()
+        if not _tandem_may_win(landscape, searched, seed):
+            return searched
+        rival = tandem()
+    return searched._replace(fits=sorted(searched.fits[:1] + rival.fits, key=lambda found: found.value))
+
+
+def _tandem_is_likely(landscape: SubspaceLandscape, seed: int) -> bool:
+    """It is where a long table's principal components show no clusters. The two can then run side by side."""
+    stride = landscape.matrix.shape[0] // ROWS_TO_JUDGE
+    if not stride or landscape.model.alpha < REDUCED:
+        return False
+    rows = landscape.matrix.take(np.arange(ROWS_TO_JUDGE) * stride)
+    scores = np.ascontiguousarray((rows @ landscape.natural_axes()[0].T).T)
+    labels = spread_labels(scores, landscape.n_clusters, np.random.default_rng(seed))
+    labels = labels_from(scores, cluster_means(scores.T, labels, landscape.n_clusters))
+    return clusterless(scores, cluster_means(scores.T, labels, landscape.n_clusters))
+
+
+def _tandem_may_win(landscape: SubspaceLandscape, searched: Searched, seed: int) -> bool:
     """Where the best subspace is nearly the principal one, luck in k-means would decide between the two."""
     if searched.n_descents >= _THOROUGH or searched.n_hits >= 4:
         return False
