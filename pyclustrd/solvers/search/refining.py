@@ -18,6 +18,7 @@ _BUDGET = 8e8  # in the units of `affordable_steps`
 _LEAST_STEPS, _MOST_STEPS = 6, 80
 _LONG_TABLE = 100_000  # rows, beyond which the k-means within a step takes many more passes
 _ROUGH = 1e-4  # a step that gains less than this share of the value cannot change the order of the fits
+_CREEP = 1e-5  # without clusters, the steps go on gaining about this much for ever
 _FINE = 1e-7
 _SAME_PARTITION = 0.93  # the share of rows on which two partitions must agree
 
@@ -83,7 +84,7 @@ def refined(
 ) -> list[Found]:
     """The candidates after a few steps each, best first. The leaders get swaps and more steps.
 
-    At the `last` stage only the best is returned, after as many steps again.
+    At the `last` stage only the best is returned, after `steps` more.
     """
     fits, leader = [], None
     for found in candidates:
@@ -94,7 +95,7 @@ def refined(
     assert leader is not None
     fits = distinct(fits, steps // 3)
     if leader.clusterless():
-        return [leader.run(steps, _ROUGH).found] if last else fits[:1]
+        return [leader.run(steps, _CREEP).found] if last else fits[:1]
     for place, found in enumerate(fits[: 1 + (steps > 20)]):
         descent = Descent(landscape, found) if place else leader
         for _ in range(1 + steps // 30):
