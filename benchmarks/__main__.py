@@ -9,7 +9,19 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import growth, optima, page, peers, reading, same_call, scoring, trees, waves
+from benchmarks import (
+    categories,
+    growth,
+    harness,
+    optima,
+    page,
+    peers,
+    reading,
+    same_call,
+    scoring,
+    trees,
+    waves,
+)
 from pyclustrd.parity.r.session import shared_session
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -17,6 +29,9 @@ SECTIONS = (
     same_call.fits,
     same_call.analyses,
     same_call.fortran,
+    categories.categories_in_r,
+    categories.kmodes,
+    categories.million_categories,
     trees.trees,
     optima.held_out,
     optima.kmeans,
@@ -28,6 +43,7 @@ SECTIONS = (
     scoring.new_rows,
     reading.reading,
     waves.waves,
+    harness.any_code,
     same_call.first_calls,
     same_call.new_processes,
 )
