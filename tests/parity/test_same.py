@@ -67,6 +67,7 @@ def test_these_pass(ours, theirs, options):
         ([0.9, 2e-12], np.array([0.9, 1e-12]), {}, r"at \[1\], ours is 2e-12 and theirs is 1e-12"),
         (2e-300, 1e-300, {}, "a relative error of 1"),
         (1e-20, 0, {}, "ours is 1e-20 and theirs is 0"),
+        ([1, 10**12 + 1], np.array([1, 10**12]), {}, "ours is 1000000000001"),
         (10**9 + 1, 10**9, {}, "ours is 1000000001"),
         (pd.DataFrame({"n": [1e12], "p": [2e-9]}), pd.DataFrame({"n": [1e12], "p": [1e-9]}), {}, "'p'"),
         ({"a": [{"b": 1}]}, {"a": [{"b": 2}]}, {}, r"value\['a'\]\[0\]\['b'\]: ours is 1 and theirs is 2"),

@@ -92,7 +92,14 @@ def leaf_of(value: Any) -> Leaf | None:
     values, na = (array.reshape(shape, order="F") for array in (values, vector.missing))
     classes = vector.attribute("class")
     levels = vector.attribute("levels") if "factor" in classes else None
-    return Leaf(kind, values, na, tuple(names), vector.type == "integer", False, levels, "ordered" in classes)
+    return Leaf(kind, values, na, tuple(names), _is_counted(value, vector), False, levels, "ordered" in classes)
+
+
+def _is_counted(value: Any, vector: Vector) -> bool:
+    """Python's integers become doubles where they are too large for R's."""
+    if vector.type != "double" or not (np.abs(vector.cells) >= 2**31).any():
+        return vector.type == "integer"
+    return pd.api.types.infer_dtype(np.asarray(value, dtype=object).ravel()) == "integer"
 
 
 def _cells(vector: Vector) -> tuple[str, Any]:
