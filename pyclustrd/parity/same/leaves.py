@@ -92,7 +92,9 @@ def leaf_of(value: Any) -> Leaf | None:
     values, na = (array.reshape(shape, order="F") for array in (values, vector.missing))
     classes = vector.attribute("class")
     levels = vector.attribute("levels") if "factor" in classes else None
-    return Leaf(kind, values, na, tuple(names), _is_counted(value, vector), False, levels, "ordered" in classes)
+    return Leaf(
+        kind, values, na, tuple(names), _is_counted(value, vector), False, levels, "ordered" in classes
+    )
 
 
 def _is_counted(value: Any, vector: Vector) -> bool:
