@@ -15,6 +15,7 @@ from pyclustrd.core.arrays import Ints
 
 _CLUSTERS, _AXES, _LEVELS = 4, 3, 5
 _TABLES = 3  # for each comparison with kmodes
+_EFFORTS = ("auto", 4)
 
 
 def planted(n_rows: int, n_factors: int, n_numeric: int, seed: int) -> tuple[pd.DataFrame, Ints]:
@@ -65,7 +66,7 @@ def categories_in_r() -> Iterator[Row]:
 
 
 def kmodes() -> Iterator[Row]:
-    """`ReducedKMeans` against k-modes and k-prototypes, all with their defaults: means over planted tables"""
+    """`ReducedKMeans` against k-modes and k-prototypes with their defaults: means over planted tables"""
     from kmodes.kmodes import KModes
     from kmodes.kprototypes import KPrototypes
 
@@ -73,7 +74,6 @@ def kmodes() -> Iterator[Row]:
         results = []
         for seed in range(_TABLES):
             table, truth = planted(n_rows, n_factors, n_numeric, seed)
-            ours = partial(pyclustrd.ReducedKMeans(_CLUSTERS, _AXES, random_state=0).fit_predict, table)
             values = table.to_numpy(float)
             if n_numeric:
                 values[:, n_factors:] /= values[:, n_factors:].std(axis=0)
@@ -81,18 +81,25 @@ def kmodes() -> Iterator[Row]:
                 theirs = partial(peer.fit_predict, values, categorical=list(range(n_factors)))
             else:
                 theirs = partial(KModes(_CLUSTERS, random_state=0).fit_predict, values.astype(int))
-            ours()
-            runs = timed(ours, repeats=3), timed(theirs, repeats=1)
+            models = [pyclustrd.ReducedKMeans(_CLUSTERS, _AXES, n_init=n, random_state=0) for n in _EFFORTS]
+            for model in models:
+                model.fit(table)
+            runs = [
+                timed(theirs, repeats=1),
+                *(timed(partial(m.fit_predict, table), repeats=3) for m in models),
+            ]
             results.append([(seconds, adjusted_rand_score(truth, labels)) for seconds, labels in runs])
-        (our_time, our_rand), (their_time, their_rand) = np.mean(results, axis=0)
-        yield {
-            "data": f"{n_rows:,} rows, {n_factors} factors, {n_numeric} numeric",
-            "adjusted Rand": f"{our_rand:.2f}",
-            "kmodes's": f"{their_rand:.2f}",
-            "time": duration(our_time),
-            "kmodes's time": duration(their_time),
-            "times faster": round(their_time / our_time, 1),
-        }
+        (their_time, their_rand), *ours = np.mean(results, axis=0)
+        for effort, (our_time, our_rand) in zip(_EFFORTS, ours, strict=True):
+            yield {
+                "data": f"{n_rows:,} rows, {n_factors} factors, {n_numeric} numeric",
+                "`n_init`": effort,
+                "adjusted Rand": f"{our_rand:.2f}",
+                "kmodes's": f"{their_rand:.2f}",
+                "time": duration(our_time),
+                "kmodes's time": duration(their_time),
+                "times faster": round(their_time / our_time, 1),
+            }
 
 
 def million_categories() -> Iterator[Row]:

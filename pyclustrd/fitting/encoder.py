@@ -61,7 +61,7 @@ class Encoder(Stored):
 
     def check(self, rows: Any) -> Data:
         """New rows, checked, with the fitted variables in the fitted order."""
-        data = self._check(self._matched(rows))
+        data = self._check(self.matched(rows))
         if data.shape[1] != self.n_variables:
             raise ValueError(
                 f"the rows have {counted(data.shape[1], 'column')}, but the fit has {self.n_variables}"
@@ -97,7 +97,7 @@ class Encoder(Stored):
     def _recoded(self, data: Data) -> Data:
         return data
 
-    def _matched(self, rows: Any) -> Any:
+    def matched(self, rows: Any) -> Any:
         """Where both sides have names they are matched, and otherwise the columns are taken in order."""
         if isinstance(rows, Data):
             return rows

@@ -117,7 +117,7 @@ class Model(Stored, Summarised, kind="model"):
 
     def _read(self, rows: Any) -> Data:
         if self.gaps is not None and not isinstance(rows, Data):
-            rows = self.gaps.treated(self.encoder._matched(rows))
+            rows = self.gaps.treated(self.encoder.matched(rows))
         return self.encoder.read(rows)
 
     def _project(self, data: Data) -> Floats:
