@@ -7,6 +7,7 @@ import pytest
 from pyclustrd.parity import Verdict
 
 from .calls import Call, Table
+from .category_calls import Survey
 
 CYCLE = [1 + row % 7 for row in range(24)]
 FOUND = {
@@ -38,6 +39,10 @@ FOUND = {
         Table("duplicated", 10, 2, 161697728),
         {"nclus": 5, "ndim": 2, "alpha": 1, "nstart": 1, "rotation": "varimax"},
         5018,
+    ),
+    # Two clusters of one row have equal centres, which R's SVD parts by rounding.
+    "equal-centres-from-an-svd": Call(
+        "clusmca", Survey("structureless", 36, 3, 0, 606261982), {"nclus": 5, "ndim": 1, "nstart": 1}, -345
     ),
     # R's spectral start samples from all rows, duplicates too.
     "spectral-start-with-duplicates": Call(

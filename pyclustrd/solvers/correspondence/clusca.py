@@ -7,11 +7,11 @@ start and a stopping rule of its own.
 from typing import NamedTuple
 
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import step
+from pyclustrd.core.jit import any_bool, step
 from pyclustrd.rbase.random import RRandom
-from pyclustrd.solvers.assignment import assign_by_kmeans
+from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, part_equal_centres, run_kmeans
 from pyclustrd.solvers.correspondence.starts import best_start, run_starts
-from pyclustrd.solvers.linalg import dot
+from pyclustrd.solvers.linalg import copy_matrix, dot
 from pyclustrd.solvers.matrix import DataMatrix, project
 from pyclustrd.solvers.partition import Partition, place_centroids, recount
 from pyclustrd.solvers.subspace import REDUCED, SubspaceModel, SubspaceState, new_state, update_loadings
@@ -25,6 +25,7 @@ class _State(NamedTuple):
     partition: Partition
     model: SubspaceModel
     subspace: SubspaceState
+    kmeans: KMeans
 
 
 def best_clusca(
@@ -35,7 +36,8 @@ def best_clusca(
 
     def state() -> _State:
         subspace = new_state(model, n_clusters, n_axes)
-        return _State(matrix, subspace.partition, model, subspace)
+        kmeans = new_kmeans(matrix.shape[0], n_clusters, n_axes)._replace(space=subspace.kmeans)
+        return _State(matrix, subspace.partition, model, subspace, kmeans)
 
     best = best_start(_run_starts, state, n_starts, stream, given)[0]
     return best.partition.labels, best.subspace.loadings.T
@@ -61,7 +63,9 @@ def _descend(state: _State) -> float:
     criterion = _refit(state)
     for _ in range(_MAX_ITER):
         project(state.matrix, loadings, state.partition.scores)
-        assign_by_kmeans(state.partition, loadings, space)
+        copy_matrix(state.partition.centroids, state.kmeans.centres)
+        part_equal_centres(state.kmeans.centres)
+        run_kmeans(state.kmeans, state.partition, any_bool(False))
         if recount(state.matrix, state.partition) == 0 or space.stop[0]:
             break
         previous, criterion = criterion, _refit(state)

@@ -13,7 +13,7 @@ from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import any_bool, step
 from pyclustrd.rbase.clusters import within_ss
 from pyclustrd.rbase.random import RRandom
-from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, run_kmeans
+from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, part_equal_centres, run_kmeans
 from pyclustrd.solvers.correspondence.starts import best_start, run_starts
 from pyclustrd.solvers.linalg import EigenSpace, dot, eigen_space, leading_eigenpairs, orthonormalise
 from pyclustrd.solvers.matrix import DataMatrix, project
@@ -129,6 +129,7 @@ def _descend(state: _State) -> float:
     loss = np.inf
     for _ in range(_MAX_ITER):
         _rescore(state)
+        part_equal_centres(state.kmeans.centres)
         run_kmeans(state.kmeans, state.partition, any_bool(False))
         n_moved = recount(state.matrix, state.partition)
         previous, loss = loss, _loss(state)

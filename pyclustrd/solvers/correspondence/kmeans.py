@@ -1,4 +1,4 @@
-"""clustrd's k-means from given centres, for the descents whose centres are not the clusters' means."""
+"""clustrd's k-means from given centres."""
 
 from typing import NamedTuple
 
@@ -30,6 +30,18 @@ def new_kmeans(n_rows: int, n_clusters: int, n_axes: int) -> KMeans:
     return KMeans(
         np.empty((n_clusters, n_axes)), np.empty(n_rows, np.int64), workspace(n_rows, n_clusters, n_axes)
     )
+
+
+@step
+def part_equal_centres(centres: Floats) -> None:
+    """Centres that clustrd takes from an SVD differ by rounding, so k-means splits the rows of equal ones."""
+    for cluster in range(1, len(centres)):
+        for other in range(cluster):
+            gap = 0.0
+            for axis in range(centres.shape[1]):
+                gap += abs(centres[cluster, axis] - centres[other, axis])
+            for axis in range(centres.shape[1] if gap == 0 else 0):
+                centres[cluster, axis] *= 1 + 1e-14
 
 
 @step
