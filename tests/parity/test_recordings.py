@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyclustrd import RRandom, datasets
+from pyclustrd import RRandom, datasets, dist, hclust
 from pyclustrd.parity import Case, Mode, Verdict, check
 from pyclustrd.parity.engine import recordings
 from pyclustrd.parity.engine.judging import judge
@@ -137,3 +137,10 @@ def test_recording_twice_writes_the_same_bytes(live_r, tmp_path):
     for name in "ab":
         assert check(case, tmp_path / name, mode=Mode.RECORD).passed
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+
+
+def test_a_tree_whose_rows_have_names_in_several_levels(live_r, tmp_path):
+    distances = dist(CASE.data.set_axis(pd.MultiIndex.from_product([["a", "b"], range(21)])))
+    for case in (Case("tree", "hclust", distances), Case("cut", "cutree", hclust(distances), {"k": 3})):
+        for mode in (Mode.RECORD, Mode.RECORDED):
+            assert check(case, tmp_path / "case.json", mode=mode).verdict is Verdict.IDENTICAL

@@ -78,6 +78,8 @@ def to_r(value: Any, depth: int = 0) -> Vector:
     if isinstance(value, np.ndarray):
         shape_of = {"dim": atomic("integer", value.shape)} if value.ndim > 1 else {}
         return _vector(value.ravel(order="F")).having(shape_of)
+    if isinstance(value, pd.MultiIndex):
+        return _text(value)
     if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
         return _vector(value)
     if isinstance(value, bytes):

@@ -48,6 +48,8 @@ def encode(value: Any) -> Any:
         return {"rows": rows, "columns": names_of(value.columns), "table": columns}
     if isinstance(value, pd.Series):
         return {"names": names_of(value.index), "series": _cells(value)}
+    if isinstance(value, pd.MultiIndex):
+        return {"array": names_of(value)}
     if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
         cells = _cells(pd.Series(value))
         return {"array": cells} if isinstance(cells, list) else cells
