@@ -36,20 +36,23 @@ def planted(n_rows: int, n_factors: int, n_numeric: int, seed: int) -> tuple[pd.
 
 def categories_in_r() -> Iterator[Row]:
     """`clusmca` and `cluspcamix` against R: the same call, warm"""
-    for n_rows, n_factors, starts in ((200, 10, 100), (2000, 20, 20), (20_000, 20, 4)):
+    # One start of R's cluspcamix takes seconds from 700 rows.
+    for n_rows, n_factors, starts, mixed_starts in (
+        (200, 10, 100, 100),
+        (2000, 20, 100, 2),
+        (20_000, 20, 4, 0),
+    ):
         for method in ("clusCA", "iFCB", "MCAk", "mixedRKM", "mixedFKM"):
             name = "cluspcamix" if method.startswith("mixed") else "clusmca"
+            count = starts if name == "clusmca" else mixed_starts
+            if not count:
+                continue
             table = planted(n_rows, n_factors, 4 * (name == "cluspcamix"), seed=n_rows)[0]
-            count = (
-                starts if name == "clusmca" or n_rows < 700 else max(starts // 4, 2)
-            )  # fewer where R is slow
             call = partial(getattr(pyclustrd, name), table, _CLUSTERS, _AXES, method, nstart=count, seed=1)
             call()
             seconds, ours = timed(call, repeats=9)
             in_rs = f"clustrd::{name}(x[1:%d, ], {_CLUSTERS}, {_AXES}, '{method}', nstart = %d, seed = 1)"
-            warm_up = (
-                f"{{x[1:{n_factors}] <- lapply(x[1:{n_factors}], factor); {in_rs % (min(n_rows, 700), 2)}}}"
-            )
+            warm_up = f"{{x[1:{n_factors}] <- lapply(x[1:{n_factors}], factor); {in_rs % (100, 2)}}}"
             theirs = in_r(
                 table.to_numpy(float), f"list(cluster = {in_rs % (n_rows, count)}$cluster)", warm_up
             )

@@ -1,4 +1,4 @@
-"""Tables with categories, coded from the definitions. Nothing here is shared with the port's encoder."""
+"""Tables with categories, coded from the definitions. Only the order of levels is the port's."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyclustrd.core.arrays import Floats
+from pyclustrd.core.factors import as_factor
 from pyclustrd.parity.engine.checks import Check, close, equal
 from pyclustrd.parity.ported import scoring
 
@@ -33,7 +34,8 @@ def indicators(table: pd.DataFrame) -> pd.DataFrame:
     """Every column as a factor: 0 or 1 for each level that has rows, under (variable, level)."""
     columns: dict[tuple[str, str], Any] = {}
     for name, cells in table.items():
-        factor = pd.Categorical(cells).remove_unused_categories()
+        codes, order = as_factor(cells)
+        factor = pd.Categorical.from_codes(codes, order.levels).remove_unused_categories()
         columns |= {
             (str(name), _spelt(level)): factor.codes == code for code, level in enumerate(factor.categories)
         }
