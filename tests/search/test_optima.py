@@ -91,6 +91,15 @@ def test_the_fit_is_no_worse_than_tandem_analysis(seed):
     assert ReducedKMeans(14, 3, random_state=seed).fit(data).objective_ <= theirs
 
 
+@pytest.mark.parametrize("seed", [1, 5, 6])
+def test_nor_is_it_after_a_thousand_descents_with_many_clusters(seed):
+    random = np.random.default_rng(seed)
+    data = random.normal(size=(460, 2)) @ random.normal(size=(2, 5)) + 0.05 * random.normal(size=(460, 5))
+    tandem = TandemKMeans(24, 2, random_state=seed).fit(data)
+    theirs = scoring.criterion(scoring.standardise(data), tandem.labels_, tandem.components_.T, 0.5)
+    assert ReducedKMeans(24, 2, random_state=seed).fit(data).objective_ <= theirs * (1 + 1e-12)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_early_rounds_that_agree_on_the_second_best_do_not_end_the_search(seed):
     fit = ReducedKMeans(5, 3, random_state=seed).fit(load_diabetes().data)

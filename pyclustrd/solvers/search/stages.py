@@ -26,7 +26,7 @@ from pyclustrd.solvers.search.swaps import swapped
 
 _SAMPLE_ROWS, _ROWS_PER_CLUSTER = 4000, 100
 # With many clusters, random shakes seldom hit the one centre that is misplaced, unless they are many too.
-_MANY_CLUSTERS, _DESCENTS_PER_CLUSTER = 10, 100
+MANY_CLUSTERS, _DESCENTS_PER_CLUSTER = 10, 100
 _CANDIDATES, _SWAPS = 6, 12
 _PURSUIT_CELLS = 40_000_000
 
@@ -56,7 +56,7 @@ def search(
     starts = chain((found.labels for found in led), repeat(None if start is None else start[sample.rows]))
     budget = effort or automatic_effort(explored.work, sampled)
     rough = run_rounds(explored, starts, budget, effort is None, random, n_jobs)
-    needs_swaps = n_clusters >= _MANY_CLUSTERS and rough.n_descents < _DESCENTS_PER_CLUSTER * n_clusters
+    needs_swaps = n_clusters >= MANY_CLUSTERS and rough.n_descents < _DESCENTS_PER_CLUSTER * n_clusters
     if explored is landscape and (start is not None or not needs_swaps):
         return rough
 

@@ -16,7 +16,7 @@ from pyclustrd.solvers.search.refining import Descent, affordable_steps, labels_
 from pyclustrd.solvers.search.rounds import Searched
 from pyclustrd.solvers.search.sampling import Sampler
 from pyclustrd.solvers.search.seeding import spread_labels
-from pyclustrd.solvers.search.stages import clustered, sample_size, search
+from pyclustrd.solvers.search.stages import MANY_CLUSTERS, clustered, sample_size, search
 from pyclustrd.solvers.search.subspace import SubspaceLandscape
 from pyclustrd.solvers.subspace import REDUCED
 from pyclustrd.solvers.subspace_problem import build_problem
@@ -76,7 +76,7 @@ def _tandem_is_likely(landscape: SubspaceLandscape, seed: int) -> bool:
 
 def _tandem_may_win(landscape: SubspaceLandscape, searched: Searched, seed: int) -> bool:
     """Where the best subspace is nearly the principal one, luck in k-means would decide between the two."""
-    if searched.n_descents >= _THOROUGH or searched.n_hits >= 4:
+    if landscape.n_clusters < MANY_CLUSTERS and (searched.n_descents >= _THOROUGH or searched.n_hits >= 4):
         return False
     model, n_clusters, random = landscape.model, landscape.n_clusters, np.random.default_rng(seed)
     scores, axes = scores_of(landscape, landscape.natural_axes()[0]), np.eye(landscape.n_axes)
