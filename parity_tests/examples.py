@@ -55,7 +55,7 @@ IDENTICAL = {
 SAME = {"cluspca": call("cluspca", FOUR_APART, nclus=4, ndim=3, nstart=10)}
 TIES = {
     "cdpca": call("CDpca", ECO, 14, P=2, Q=2, r=1),
-    "global": call("global_bootclus", ECO, nclusrange=6, scale=False, nboot=3, nstart=3),
+    "global": call("global_bootclus", ECO, RRandom(2), nclusrange=6, scale=False, nboot=3, nstart=3),
 }
 KNOWN = {
     "eigenvalues-by-magnitude": call("cluspca", TALL, **ONE_START, method="FKM"),

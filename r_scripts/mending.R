@@ -46,6 +46,13 @@ renamed <- function(data, reserved, name) {
   data
 }
 
+# The rows, with each that differs from an earlier one only by rounding made equal to it.
+without_rounding <- function(rows) {
+  rows <- as.matrix(rows)
+  near <- as.matrix(stats::dist(rows)) <= 1e-12 * max(abs(rows))
+  rows[max.col(near, "first"), , drop = FALSE]
+}
+
 # Stands in for the test of a refusal that has no grounds.
 waived <- function(refuses, name) {
   if (refuses) fault(name)

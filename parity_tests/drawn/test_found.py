@@ -44,6 +44,10 @@ FOUND = {
     "equal-centres-from-an-svd": Call(
         "clusmca", Survey("structureless", 36, 3, 0, 606261982), {"nclus": 5, "ndim": 1, "nstart": 1}, -345
     ),
+    # Two pairs of equal rows are both on their centroids, and the start's basis decides which rounds nearer.
+    "refill-from-two-pairs": Call(
+        "cluspca", Table("duplicated", 13, 6, 0), {"nclus": 6, "ndim": 2, "nstart": 1}, -4473
+    ),
     # R's spectral start samples from all rows, duplicates too.
     "spectral-start-with-duplicates": Call(
         "CDpca", Table("duplicated", 59, 3, 4096), {"P": 5, "Q": 2, "SDPinitial": True, "r": 1}, 2
@@ -64,18 +68,28 @@ TIES = {
     ),
     # Two clusters of equal rows must have exactly equal centroids. Both runs then reach the same F.
     "equal-centroids": Call("CDpca", Table("duplicated", 10, 8, 0), {"P": 4, "Q": 2, "r": 2}, 10),
+    # In a group of more variables than rows, centring cancels the start of R's power method.
+    "power-method-from-noise": Call("CDpca", Table("wide", 10, 19, 2), {"P": 6, "Q": 2, "r": 1}, 19),
+}
+KNOWN = {
     # Only rounding keeps the two centres apart.
     "spectral-start-from-equal-rows": Call(
         "CDpca", Table("duplicated", 10, 3, 403606), {"P": 5, "Q": 2, "SDPinitial": True, "r": 1}, 96277
     ),
-    # In a group of more variables than rows, centring cancels the start of R's power method.
-    "power-method-from-noise": Call("CDpca", Table("wide", 10, 19, 2), {"P": 6, "Q": 2, "r": 1}, 19),
+    "spectral-start-split-by-rounding": Call(
+        "CDpca", Table("duplicated", 63, 3, 2369), {"P": 6, "Q": 2, "SDPinitial": True, "r": 1}, 2369
+    ),
+    # Two clusters of a resample hold copies of one row, so their centroids coincide.
+    "labels-by-equal-centroids": Call(
+        "global_bootclus", Table("planted", 10, 2, 131845), {"nclusrange": 4, "nboot": 1, "nstart": 1}, 2
+    ),
 }
 
 
-@pytest.mark.parametrize("name", [*FOUND, *TIES])
+@pytest.mark.parametrize("name", [*FOUND, *TIES, *KNOWN])
 def test_a_call_that_once_differed(name, parity):
-    call = (FOUND | TIES)[name]
+    call = (FOUND | TIES | KNOWN)[name]
     outcome = parity.check(replace(call.case(), data=parity.stored(name, call.table.values)))
-    assert outcome.verdict is (Verdict.TIE if name in TIES else Verdict.IDENTICAL), outcome.explain()
+    expected = Verdict.TIE if name in TIES else Verdict.KNOWN if name in KNOWN else Verdict.IDENTICAL
+    assert outcome.verdict is expected, outcome.explain()
     assert name != "equal-centroids" or outcome.comparison.rand == 1

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,13 +11,28 @@ from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import any_int, step
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import fill_uniforms, seed_state, uniform
-from pyclustrd.solvers.linalg import copy_matrix, copy_vector, multiply, orthonormalise
+from pyclustrd.solvers.linalg import (
+    EigenSpace,
+    copy_matrix,
+    copy_vector,
+    dot,
+    eigen_space,
+    leading_eigenpairs,
+    multiply,
+    orthonormalise,
+)
 from pyclustrd.solvers.partition import forget
 from pyclustrd.solvers.subspace import SubspaceModel, SubspaceState, descend, descent_work, new_state
 from pyclustrd.solvers.subspace_problem import Problem
 
 _TOLERANCE = 1e-6
 _MAX_ITER = 100_000  # clustrd has no limit
+
+
+class _Draw(NamedTuple):
+    uniforms: Floats  # d x p
+    axes: Floats  # d x p
+    eigen: EigenSpace
 
 
 def best_of_starts(
@@ -46,13 +62,31 @@ def _best_of_batch(
 ) -> tuple[float, Ints, Floats]:
     seeds, begin = job
     state = new_state(problem.model, problem.n_clusters, problem.n_axes)
-    stream, drawn = begin.copy(), np.empty((problem.n_axes, problem.matrix.shape[1]))
+    stream, drawn = begin.copy(), np.empty((2, problem.n_axes, problem.matrix.shape[1]))
+    draw = _Draw(drawn[0], drawn[1], eigen_space(problem.n_axes, problem.n_axes))
     basis = np.empty((0, 0)) if problem.basis is None else np.ascontiguousarray(problem.basis)
     first_labels = np.empty(0, np.int64) if given is None else given
     labels, loadings = np.empty_like(state.partition.labels), np.empty_like(state.loadings)
     work = len(seeds) * descent_work(problem.model, problem.n_clusters, problem.n_axes)
-    arguments = problem.model, state, basis, seeds, first_labels, stream, drawn, labels, loadings
+    arguments = problem.model, state, basis, seeds, first_labels, stream, draw, labels, loadings
     return parallel.interruptible(work, _run_starts, *arguments), labels, loadings
+
+
+@step
+def _draw_axes(stream: Words, draw: _Draw) -> None:
+    """The singular vectors of uniform draws, as in clustrd.
+
+    Any basis of their span gives the same distances, but only this one rounds them as R does, and rounding
+    decides which of two pairs of equal rows refills an empty cluster.
+    """
+    uniforms, axes, eigen = draw
+    for axis in range(len(uniforms)):
+        fill_uniforms(stream, uniforms[axis])
+        for other in range(axis + 1):
+            eigen.matrix[axis, other] = eigen.matrix[other, axis] = dot(uniforms, axis, uniforms, other)
+    leading_eigenpairs(eigen)
+    multiply(uniforms, eigen.vectors, axes)
+    orthonormalise(axes)
 
 
 @step
@@ -63,7 +97,7 @@ def _run_starts(
     seeds: Ints,
     given: Ints,
     stream: Words,
-    drawn: Floats,
+    draw: _Draw,
     best_labels: Ints,
     best_loadings: Floats,
 ) -> float:
@@ -74,13 +108,11 @@ def _run_starts(
             seed_state(stream, seed)
         for row in range(len(labels)):
             labels[row] = given[row] if len(given) else math.ceil(uniform(stream) * n_clusters) - 1
-        for axis in range(len(drawn)):
-            fill_uniforms(stream, drawn[axis])
-        orthonormalise(drawn)
+        _draw_axes(stream, draw)
         if len(basis):
-            multiply(basis, drawn, loadings)
+            multiply(basis, draw.axes, loadings)
         else:
-            copy_matrix(drawn, loadings)
+            copy_matrix(draw.axes, loadings)
         forget(state.partition)
         value = descend(model, state, _TOLERANCE, any_int(_MAX_ITER))
         if value < best:

@@ -25,6 +25,7 @@ mend <- function() {
   spectral_kmeans <- function(points, centres, ...) {
     if (!is.matrix(centres)) return(list(cluster = rep(1, nrow(points))))
     if (nrow(centres) == nrow(points)) return(list(cluster = seq_len(nrow(points))))
+    centres <- without_rounding(centres)
     tryCatch(stats::kmeans(points, centres, ...), error = function(error) {
       fault("spectral-start-fails")
       labels <- apply(points, 1, function(point) which.min(colSums((t(centres) - point)^2)))

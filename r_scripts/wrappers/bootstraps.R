@@ -5,6 +5,7 @@ mend <- function() {
   coding <- mended_wrapper("coding")
 
   nearest <- function(points, centres, weights = 1) {
+    centres <- without_rounding(centres) # two clusters can hold copies of one row
     apply(points, 1, function(point) which.min(rowSums((outer(rep_len(weights, nrow(centres)), point) - centres)^2)))
   }
 

@@ -156,7 +156,7 @@ ENTRIES = (
     Difference(
         "spectral-start-fails",
         "With `SDPinitial = TRUE`, R stops when the k-means that makes a start meets an empty cluster or "
-        "equal centres.",
+        "equal centres. Where rounding keeps those apart, it lets rounding split their rows.",
         "The port refills the cluster and goes on.",
         "set.seed(1)\n"
         "x <- eco[c(1:6, 1:6), 1:5]\n"
