@@ -9,6 +9,7 @@ import pytest
 
 from pyclustrd import clusmca, cluspcamix
 from pyclustrd.parity import Case, Mode, Verdict
+from pyclustrd.parity.engine.checks import ROUNDING
 from pyclustrd.parity.engine.judging import check_seeds
 
 from .calls import is_long
@@ -57,10 +58,13 @@ def test_single_starts(function, method, code, table):
     case = Case("single start", function, table(code), {"nclus": 3, "ndim": 2, "method": method, "nstart": 1})
     for outcome in check_seeds(case, range(1, 101 if is_long() else 4), mode=Mode.LIVE):
         met = {entry.name for entry in outcome.differences}
-        assert outcome.verdict is Verdict.IDENTICAL or (met and met <= FAULTS.get(method, set())), (
+        assert met <= FAULTS.get(method, set()), outcome.explain()
+        if outcome.verdict is Verdict.SAME:  # only clusters of one size may swap their numbers
+            assert len(set(outcome.ours.size)) < 3
+            assert max(check.error for check in outcome.comparison.checks) <= ROUNDING
+        assert outcome.passed and outcome.verdict is not Verdict.TIE and not outcome.excused, (
             outcome.explain()
         )
-        assert outcome.passed and not outcome.excused, outcome.explain()
 
 
 def test_the_criteria_that_r_gives_on_its_help_pages(table):
