@@ -85,6 +85,12 @@ def test_the_manuals_example_is_recorded_and_then_needs_no_r(live_r, pytester, r
     result.stdout.fnmatch_lines(["*test_fkm.json is stale: the values of the data have changed*--record-r*"])
 
 
+def test_the_readmes_example_passes(live_r, pytester, run):
+    readme = (MANUAL.parents[1] / "README.md").read_text("utf-8")
+    pytester.makepyfile(test_mine=re.findall(r"```python\n(# test_mine\.py\n.*?)```", readme, re.DOTALL)[0])
+    run("--record-r").assert_outcomes(passed=1)
+
+
 def test_each_failure_without_r_says_what_is_wrong(pytester, run, shelf):
     shutil.copy(SAMPLE, shelf / "test_drift.json")
     faults = """
