@@ -27,20 +27,20 @@ TABLE = pd.DataFrame(
 def case(tmp_path, monkeypatch):
     monkeypatch.setattr("pyclustrd.parity.engine.declaration.WRAPPERS", tmp_path)
     (tmp_path / "echo.R").write_text("function(data) list(odata = data)\n")
-    return Case("echo", Function("echo", None, None, packages=(), takes_categories=True), TABLE)
+    return Case("echo", Function("echo", None, None, packages=(), takes_categories=lambda case: True), TABLE)
 
 
 def test_r_is_given_factors_and_hands_them_back(live_r, case):
     back = case.run_r().unwrap()["odata"]
-    levels = {name: list(back[name].cat.categories) for name in TABLE.columns[:4]}
+    levels = {name: list(back[name].cat.categories) for name in TABLE.columns[:3]}
     assert levels == {
         "grade": ["low", "unused", "high"],
         "code": ["10", "2"],
-        "word": sorted(TABLE["word"]),
-        "flag": ["FALSE", "TRUE"],
+        "word": ['a"); stop("é', "b", "NA"],
     }
-    assert [back[name].cat.ordered for name in levels] == [True, False, False, False]
-    assert [list(back[name].cat.codes) for name in levels] == [[0, 2, 0], [0, 1, -1], [2, 1, 0], [1, 0, 1]]
+    assert [back[name].cat.ordered for name in levels] == [True, False, False]
+    assert [list(back[name].cat.codes) for name in levels] == [[0, 2, 0], [0, 1, -1], [1, 0, 2]]
+    assert back["flag"].tolist() == TABLE["flag"].tolist()
     pd.testing.assert_series_equal(back["count"], TABLE["count"].astype(float))
 
 

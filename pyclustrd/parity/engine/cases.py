@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyclustrd.core.factors import as_factor
 from pyclustrd.core.inputs import as_pandas, check_data, is_frame
 from pyclustrd.parity.engine.checks import MALFORMED, STRICT, Comparison, Tolerances, equal, failed
 from pyclustrd.parity.engine.declaration import Function, function_named
@@ -74,7 +75,7 @@ class Case:
     @cached_property
     def r_data(self) -> Any:
         """A copy of the data as float64, with their names. What the port refuses goes to R as it is."""
-        if self.definition.takes_categories and is_frame(self.data):
+        if self.definition.takes_categories(self) and is_frame(self.data):
             return _with_factors(as_pandas(self.data))
         try:
             checked = check_data(self.data)
@@ -124,9 +125,13 @@ class Case:
 
 
 def _with_factors(table: pd.DataFrame) -> pd.DataFrame:
-    """Numbers as float64, and every other column as categories, which keep the order that they have."""
-    kinds = {name: float if dtype.kind in "iuf" else "category" for name, dtype in table.dtypes.items()}
-    return table.astype(kinds).copy()
+    """Numbers as float64, flags as they are, and every other column as a factor in the port's order."""
+    table = table.astype({name: float for name, dtype in table.dtypes.items() if dtype.kind in "iuf"})
+    for name, cells in table.items():
+        if cells.dtype.kind not in "bf" and not isinstance(cells.dtype, pd.CategoricalDtype):
+            codes, factor = as_factor(cells)
+            table[name] = pd.Categorical.from_codes(codes, factor.levels)
+    return table.copy()
 
 
 def _plain(argument: Any) -> Any:

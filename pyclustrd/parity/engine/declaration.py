@@ -67,7 +67,7 @@ class Function:
     )  # of arguments that are newer than a stored call
     essentials: tuple[str, ...] = ()  # the fields that a recording of many seeds keeps; all if empty
     packages: tuple[str, ...] = ("clustrd",)  # the originals that its wrapper needs
-    takes_categories: bool = False  # whether R is given text and flags as factors, and not only numbers
+    takes_categories: Callable[[Case], bool] = lambda case: False  # if not, R is given only numbers
     data_class: str = ""  # the dataclass, by its full name, that it takes in place of a table
 
     @property

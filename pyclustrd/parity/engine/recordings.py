@@ -62,7 +62,7 @@ def _identity(cases: Sequence[Case]) -> Fields:
         "function": case.function_name,
         "arguments": encode(arguments)["fields"],
         "seeds": [stored_seed(each.seed) for each in cases],
-        "input": _fingerprint(case.r_data, case.definition.takes_categories),
+        "input": _fingerprint(case.r_data, case.definition.takes_categories(case)),
     }
 
 

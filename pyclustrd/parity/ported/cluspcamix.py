@@ -100,6 +100,6 @@ CLUSPCAMIX = declare(
         ties=replace(CLUSPCA.ties, rules=(*CLUSPCA.ties.rules, _equal_scores)),
         differences=(*(entry for entry in CLUSPCA.differences if entry.name not in _NOT_SHARED), *ENTRIES),
         essentials=("cluster", "obscoord", "criterion"),
-        takes_categories=True,
+        takes_categories=lambda case: True,
     )
 )

@@ -1,5 +1,6 @@
 """The fits that tuneclus and the bootstraps make, as cases of their own."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -43,3 +44,10 @@ def fit_case(case: Case, nclus: int, ndim: int | None, **changes: Any) -> Case:
     return replace(
         case, function=fitter_of(case), arguments={**arguments, "nclus": nclus, "ndim": ndim}, **changes
     )
+
+
+def fits_categories(case: Case) -> bool:
+    """Whether the method takes categories. One that R lacks takes none."""
+    with suppress(ValueError, NotImplementedError):
+        return fitter_of(case) is not CLUSPCA
+    return False

@@ -10,7 +10,7 @@ from pyclustrd.parity.engine.ties import CategoryTies
 from pyclustrd.parity.ported.bootclus.audit import audit_global, audit_local, cluster_counts
 from pyclustrd.parity.ported.bootclus.comparer import by_fit, compare_global, compare_local
 from pyclustrd.parity.ported.bootclus.register import GLOBAL_ENTRIES, INDICES, LABELS, LOCAL_ENTRIES
-from pyclustrd.parity.ported.inner_fits import FITTERS, fit_case, has_only_categories
+from pyclustrd.parity.ported.inner_fits import FITTERS, fit_case, fits_categories, has_only_categories
 from pyclustrd.parity.ported.reading import port_named
 from pyclustrd.parity.r.values import Fields
 
@@ -34,4 +34,16 @@ for _name, _compare, _audit, _entries in (
     ("global_bootclus", compare_global, audit_global, GLOBAL_ENTRIES),
     ("local_bootclus", compare_local, audit_local, LOCAL_ENTRIES),
 ):
-    declare(Function(_name, port_named(_name), _compare, _audit, _TIES, _entries, FITTERS, _resample_fits))
+    declare(
+        Function(
+            _name,
+            port_named(_name),
+            _compare,
+            _audit,
+            _TIES,
+            _entries,
+            FITTERS,
+            _resample_fits,
+            takes_categories=fits_categories,
+        )
+    )

@@ -20,6 +20,6 @@ CLUSMCA = declare(
             echoes=("odata",),
         ),
         ENTRIES,
-        takes_categories=True,
+        takes_categories=lambda case: True,
     )
 )

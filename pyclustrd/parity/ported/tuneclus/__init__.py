@@ -6,7 +6,7 @@ from pyclustrd.parity.engine.cases import STREAM, Case
 from pyclustrd.parity.engine.declaration import Function, declare
 from pyclustrd.parity.engine.ties import CategoryTies
 from pyclustrd.parity.ported.cluspca import CLUSPCA
-from pyclustrd.parity.ported.inner_fits import FITTERS, fit_case, has_only_categories
+from pyclustrd.parity.ported.inner_fits import FITTERS, fit_case, fits_categories, has_only_categories
 from pyclustrd.parity.ported.reading import port_named
 from pyclustrd.parity.ported.tuneclus.audit import audit_tuneclus, ranges
 from pyclustrd.parity.ported.tuneclus.comparer import compare_tuneclus
@@ -35,5 +35,6 @@ TUNECLUS = declare(
         ENTRIES,
         calls=FITTERS,
         inner_cases=_cells,
+        takes_categories=fits_categories,
     )
 )
