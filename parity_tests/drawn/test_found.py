@@ -68,6 +68,10 @@ TIES = {
     ),
     # Two clusters of equal rows must have exactly equal centroids. Both runs then reach the same F.
     "equal-centroids": Call("CDpca", Table("duplicated", 10, 8, 0), {"P": 4, "Q": 2, "r": 2}, 10),
+    # R's BLAS rounds the last row otherwise than its copy, and so parts the two clusters that hold them.
+    "equal-rows-with-unequal-scores": Call(
+        "cluspca", Table("duplicated", 25, 7, 3083410), {"nclus": 6, "ndim": 1, "nstart": 1}, 2
+    ),
     # In a group of more variables than rows, centring cancels the start of R's power method.
     "power-method-from-noise": Call("CDpca", Table("wide", 10, 19, 2), {"P": 6, "Q": 2, "r": 1}, 19),
 }

@@ -31,6 +31,15 @@ mend <- function() {
   refilling <- among(home$EmptyKmeans, first_spare_row = first_spare_row) |>
     edited(which.min(allDist), if (length(allDist)) .old else first_spare_row(gvec))
 
+  # BLAS rounds a row's scores by its position, and can so part two clusters that hold copies of one row.
+  refill_alike <- function(scores, centers, data) {
+    rows <- do.call(paste, unname(as.data.frame(data)))
+    alike <- scores[match(rows, rows), , drop = FALSE]
+    found <- refilling(alike, centers)
+    if (any(alike != scores) && any(found$cluster != refilling(scores, centers)$cluster)) fault("rounding")
+    found
+  }
+
   # Whether this start's partition is the tightest so far.
   is_tightest <- function(frame) {
     scores <- as.matrix(frame$G)
@@ -47,7 +56,7 @@ mend <- function() {
     original,
     eigen = function(x) best_axes(base::eigen(x), x, parent.frame(), "asymmetric-eigenproblem"),
     eigs_sym = function(x, k) best_axes(get("eigs_sym", home)(x, k), x, parent.frame(), "eigenvalues-by-magnitude"),
-    EmptyKmeans = refilling,
+    EmptyKmeans = function(scores, centers) refill_alike(as.matrix(scores), centers, parent.frame()$data),
     is_tightest = is_tightest,
     is_flattered = is_flattered
   ) |>

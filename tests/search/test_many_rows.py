@@ -10,6 +10,7 @@ from pyclustrd.solvers.matrix import as_matrix, code_categories
 from pyclustrd.solvers.search import subspace_optimum
 from pyclustrd.solvers.search.disjoint import DisjointLandscape
 from pyclustrd.solvers.search.landscape import Round
+from pyclustrd.solvers.search.lloyd import Clustering
 from pyclustrd.solvers.search.sampling import Sampler
 from pyclustrd.solvers.search.subspace import SubspaceLandscape
 from pyclustrd.solvers.subspace_problem import build_problem
@@ -69,3 +70,9 @@ def test_a_round_that_ctrl_c_abandons_makes_no_further_descent(monkeypatch, amon
     assert [landscape.explore(plan)[1] for landscape in landscapes] == [30, 30]
     monkeypatch.setattr(parallel._thread, "stop", np.ones(1, np.int64))
     assert [landscape.explore(plan)[1] for landscape in landscapes] == [0, 0]
+
+
+def test_settling_ends_even_if_rounding_keeps_rows_moving(monkeypatch):
+    clustering, passes = Clustering(np.array([[0.0, 0, 1, 1]]), np.array([[0.0], [1]])), iter(range(1000))
+    monkeypatch.setattr(clustering, "_assign", lambda: next(passes) + 1)
+    assert list(clustering.descend(np.inf).labels) == [0, 0, 1, 1]

@@ -9,6 +9,7 @@ from pyclustrd.parity.engine.declaration import Difference
 from pyclustrd.parity.engine.dispute import Dispute
 
 MENDED = "mended"
+_ROUNDING = "rounding"  # reported for a step at which rounding parted equal rows: a tie, and no entry
 
 
 def shown_difference(dispute: Dispute) -> Difference | None:
@@ -46,4 +47,4 @@ def with_mended_r(dispute: Dispute) -> Dispute:
 def mended_differences(dispute: Dispute) -> tuple[Difference, ...]:
     """The entries for the steps that the mended original put right."""
     entries = {entry.name: entry for entry in dispute.case.definition.register}
-    return tuple(entries[name] for name in dispute.r.faults)
+    return tuple(entries[name] for name in dispute.r.faults if name != _ROUNDING)

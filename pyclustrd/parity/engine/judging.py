@@ -102,7 +102,7 @@ def judge(case: Case, theirs: RResult, *, live: bool = False, tolerances: Tolera
 def _unless_copied(outcome: Outcome, dispute: Dispute) -> Outcome:
     """To agree with R is wrong where R is."""
     mended = with_mended_r(dispute)
-    if not mended.failures or shown_tie(mended):
+    if not mended.failures or not mended_differences(mended) or shown_tie(mended):
         return outcome
     names = ", ".join(entry.name for entry in mended_differences(mended))
     reason = f"the port repeats a fault of R ({names})"
@@ -128,6 +128,10 @@ def _explained(outcome: Outcome, dispute: Dispute) -> Outcome:
     entries = mended_differences(dispute)
     if entries:
         outcome = replace(outcome, with_mended_r=dispute.comparison)
+    if dispute.comparison.passed and not entries:
+        reason = "R gives the port's answer once rounding is kept from parting equal rows"
+        excused = {check.family for check in outcome.comparison.failures} if outcome.comparison else ()
+        return replace(outcome, verdict=Verdict.TIE, reason=reason, excused=excused)
     if dispute.comparison.passed:
         reason = f"{_SEEN} With that put right, it gives the port's answer."
         return replace(outcome, verdict=Verdict.KNOWN, reason=reason, differences=entries)

@@ -16,6 +16,7 @@ from pyclustrd.rbase.clusters import BLOCK, cluster_means, distance_space, two_n
 _WORK_AT_ONCE = 200_000_000  # multiply-adds between two chances for Ctrl-C
 _ROUNDING = 1e-24  # a squared distance below this share of the mean squared score is none
 _FEW_DISTANCES = 100_000
+_IDLE_PASSES = 200  # without a gain: rounding can pass equal rows between equal centres for ever
 
 
 class _Tally(NamedTuple):
@@ -59,10 +60,13 @@ class Clustering:
         Nesterov's method, and go back to the last means whenever that loses ground.
         """
         previous, record, run, passes = self.centres, 0.0, 0, 0
-        while passes < most_passes:
+        best, gained_at = -math.inf, 0
+        while passes < min(most_passes, gained_at + _IDLE_PASSES):
             passes += 1
             means = self._means()
             explained = float(self.sizes @ (means**2).sum(axis=1))
+            if explained > best * (1 + 1e-14):
+                best, gained_at = explained, passes
             if run > 1 and (explained < record or not self.sizes.all()):
                 self._move_to(previous)
                 run = 0
