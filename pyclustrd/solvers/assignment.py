@@ -66,6 +66,12 @@ def assign_by_kmeans(partition: Partition, loadings: Floats, space: Workspace) -
     if fault != EMPTY_CLUSTER and fault != TOO_MANY_CLUSTERS:
         return
     place_centroids(partition, loadings)
+    assign_by_lloyd(scores, centroids, labels, space)
+
+
+@step
+def assign_by_lloyd(scores: Floats, centroids: Floats, labels: Ints, space: Workspace) -> None:
+    """clustrd's own k-means, from the `centroids`."""
     sizes = space.counts[SIZE]
     previous = 1e7  # clustrd's stand-in for infinity: a larger sum of squares ends the loop after one pass
     for _ in range(1001):

@@ -158,20 +158,28 @@ def _tabulate(numeric: Floats, codes: NDArray[np.int32], pairs: Floats, sums: Fl
 def _add_level_scores(categories: Categories, loadings: Floats, scores: Floats) -> None:
     codes, _, heights, offsets = categories
     first = loadings.shape[1] - len(heights)
-    for axis in range(0, len(loadings), 2):
-        other = axis + (axis + 1 < len(loadings))  # two axes a pass; an odd last one comes twice
-        weights, other_weights, shift, other_shift = loadings[axis, first:], loadings[other, first:], 0.0, 0.0
+    for a in range(0, len(loadings) - (len(loadings) > 1), 2):
+        # Two axes a pass, and an odd last one with them. An axis that is missing repeats the one before.
+        b, has_third = a + (len(loadings) > 1), a + 3 == len(loadings)
+        c = b + has_third
+        a_weights, b_weights, c_weights = loadings[a, first:], loadings[b, first:], loadings[c, first:]
+        a_shift = b_shift = c_shift = 0.0
         for level in range(len(heights)):
-            shift += offsets[level] * weights[level]
-            other_shift += offsets[level] * other_weights[level]
+            a_shift += offsets[level] * a_weights[level]
+            b_shift += offsets[level] * b_weights[level]
+            c_shift += offsets[level] * c_weights[level]
         for row in range(len(codes)):
-            total = (scores[axis, row] if first else 0.0) - shift
-            other_total = (scores[other, row] if first else 0.0) - other_shift
+            a_total = (scores[a, row] if first else 0.0) - a_shift
+            b_total = (scores[b, row] if first else 0.0) - b_shift
+            c_total = (scores[c, row] if first else 0.0) - c_shift
             for variable in range(codes.shape[1]):
                 level = index(codes[row, variable])
-                total += heights[level] * weights[level]
-                other_total += heights[level] * other_weights[level]
-            scores[axis, row], scores[other, row] = total, other_total
+                a_total += heights[level] * a_weights[level]
+                b_total += heights[level] * b_weights[level]
+                if has_third:
+                    c_total += heights[level] * c_weights[level]
+            scores[c, row] = c_total  # first, since without a third axis this is b's place
+            scores[a, row], scores[b, row] = a_total, b_total
 
 
 @step
@@ -202,7 +210,9 @@ def _move_levels(
             sums[cluster, first + level] = np.rint(count)
     for row in range(len(codes)):
         source, target = sources[row], targets[row]
-        for variable in range(codes.shape[1] if source != target else 0):
+        if source == target:
+            continue
+        for variable in range(codes.shape[1]):
             column = index(first + codes[row, variable])
             sums[index(target), column] += 1.0
             if source >= 0:

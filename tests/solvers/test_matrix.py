@@ -38,6 +38,15 @@ def drawn(seed, n_rows=150, n_numeric=2, n_levels=(2, 3, 5, 4, 3)):
     return numeric - numeric.mean(axis=0), [np.unique(column, return_inverse=True)[1] for column in codes]
 
 
+@pytest.mark.parametrize("n_axes", range(1, 7))
+@pytest.mark.parametrize("n_numeric", [0, 3])
+def test_scores_on_any_number_of_axes(n_numeric, n_axes):
+    table = drawn(2, n_numeric=n_numeric)
+    dense = written_out(*table)
+    loadings = np.random.default_rng(0).normal(size=(dense.shape[1], n_axes))
+    np.testing.assert_allclose(coded(*table) @ loadings, dense @ loadings, atol=1e-11)
+
+
 @pytest.mark.parametrize("centred", [True, False])
 @pytest.mark.parametrize("n_numeric", [0, 3])
 def test_each_operation(n_numeric, centred):

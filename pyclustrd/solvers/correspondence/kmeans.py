@@ -6,7 +6,7 @@ import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import any_int, step
-from pyclustrd.rbase.clusters import two_nearest, update_means, within_ss
+from pyclustrd.rbase.clusters import update_means
 from pyclustrd.rbase.hartigan_wong import (
     EMPTY_CLUSTER,
     SIZE,
@@ -15,7 +15,7 @@ from pyclustrd.rbase.hartigan_wong import (
     transfer_points,
     workspace,
 )
-from pyclustrd.solvers.assignment import _cholesky_means, _refill_from_closest
+from pyclustrd.solvers.assignment import assign_by_lloyd
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector
 from pyclustrd.solvers.partition import Partition
 
@@ -56,18 +56,4 @@ def run_kmeans(kmeans: KMeans, partition: Partition, by_lloyd: bool) -> None:
         update_means(scores, labels, centroids, space.counts[SIZE])
     else:
         copy_matrix(centres, centroids)
-        _lloyd(scores, centroids, labels, space)
-
-
-@step
-def _lloyd(scores: Floats, centroids: Floats, labels: Ints, space: Workspace) -> None:
-    sizes, previous = space.counts[SIZE], 1e7  # clustrd's stand-in for infinity
-    for _ in range(1001):
-        two_nearest(scores, centroids, labels, space.seconds, space.distances)
-        if _cholesky_means(scores, labels, centroids, sizes):
-            _refill_from_closest(scores, centroids, labels, sizes, space.safe_until)
-            _cholesky_means(scores, labels, centroids, sizes)
-        within = within_ss(scores, labels, centroids)
-        if within >= previous or space.stop[0]:
-            return
-        previous = within
+        assign_by_lloyd(scores, centroids, labels, space)
