@@ -70,6 +70,7 @@ def categories_in_r() -> Iterator[Row]:
 
 def kmodes() -> Iterator[Row]:
     """`ReducedKMeans` against k-modes and k-prototypes with their defaults: means over planted tables"""
+    # By default k-modes makes one start, and k-prototypes ten. Both use one core.
     from kmodes.kmodes import KModes
     from kmodes.kprototypes import KPrototypes
 
@@ -85,12 +86,10 @@ def kmodes() -> Iterator[Row]:
             else:
                 theirs = partial(KModes(_CLUSTERS, random_state=0).fit_predict, values.astype(int))
             models = [pyclustrd.ReducedKMeans(_CLUSTERS, _AXES, n_init=n, random_state=0) for n in _EFFORTS]
-            for model in models:
-                model.fit(table)
-            runs = [
-                timed(theirs, repeats=1),
-                *(timed(partial(m.fit_predict, table), repeats=3) for m in models),
-            ]
+            calls = [theirs, *(partial(model.fit_predict, table) for model in models)]
+            if seed == 0:
+                models[0].fit(table)  # compiles
+            runs = [timed(call, repeats=3) for call in calls]
             results.append([(seconds, adjusted_rand_score(truth, labels)) for seconds, labels in runs])
         (their_time, their_rand), *ours = np.mean(results, axis=0)
         for effort, (our_time, our_rand) in zip(_EFFORTS, ours, strict=True):

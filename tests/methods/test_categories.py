@@ -60,6 +60,15 @@ def test_the_estimators_recover_them_too(kind):
     assert adjusted_rand_score(TRUTH, kind(3, 2, random_state=0).fit_predict(MIXED)) > 0.9
 
 
+@pytest.mark.parametrize("n_init", [1, 4])
+@pytest.mark.parametrize("noise", [0, 6])
+def test_a_short_search_is_not_led_to_single_factors(n_init, noise):
+    factors, _, truth = planted(n_rows=600, n_factors=12, seed=1)
+    numbers = pd.DataFrame(np.random.default_rng(0).normal(size=(600, noise))).add_prefix("x")
+    labels = ReducedKMeans(3, 2, n_init=n_init, random_state=0).fit_predict(factors.join(numbers))
+    assert adjusted_rand_score(truth, labels) > 0.9
+
+
 def test_the_estimator_has_the_models_of_r():
     mixed, model = fit("mixedRKM", MIXED, nstart=20), ReducedKMeans(3, 2, random_state=0)
     assert model.fit(MIXED).objective_ == pytest.approx(mixed.criterion)

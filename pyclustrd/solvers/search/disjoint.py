@@ -29,6 +29,10 @@ class DisjointLandscape:
     def work(self) -> float:
         return descent_work(self.matrix, self.n_clusters, self.n_axes)
 
+    @property
+    def n_pursued(self) -> int:
+        return self.matrix.shape[1]
+
     def on(self, matrix: DataMatrix) -> DisjointLandscape:
         return DisjointLandscape(matrix, self.n_clusters, self.n_axes)
 

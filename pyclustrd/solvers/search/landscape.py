@@ -40,6 +40,10 @@ class Landscape(Protocol):
     def work(self) -> float:
         """A rough count of the multiply-adds in one descent."""
 
+    @property
+    def n_pursued(self) -> int:
+        """How many of the leading columns are worth a projection pursuit."""
+
     def on(self, matrix: DataMatrix) -> Self:
         """The same model on other data."""
 

@@ -47,7 +47,7 @@ def search(
     sampled = n_rows > 2 * size
     sample = sampler.draw(size if sampled else n_rows)
 
-    leads = [] if start is not None else _pursued(landscape, sampler, columns, random)
+    leads = [] if start is not None else _leads(landscape, sampler, sampled, columns, random)
     basis = landscape.narrowed(leads, sampled)
     explored = landscape
     if sampled or basis is not None:
@@ -105,15 +105,28 @@ def _on_more_rows(
     return refined(landscape, carried(landscape, candidates + natural), steps, random, last=True)
 
 
+def _leads(
+    landscape: Landscape, sampler: Sampler, sampled: bool, columns: Floats | None, random: Generator
+) -> list[Floats]:
+    """The subspaces in which the first rounds begin."""
+    width = landscape.matrix.shape[1]
+    # A sample's rounds keep to the leads, so these must hold any factor whose levels alone fit best.
+    if sampled or landscape.n_pursued == width:
+        return _pursued(landscape, sampler, width, columns, random)
+    pursued = _pursued(landscape, sampler, landscape.n_pursued, None, random)
+    padding = (0, 0), (0, width - landscape.n_pursued)
+    return landscape.natural_axes() + [np.pad(axes, padding) for axes in pursued]
+
+
 def _pursued(
-    landscape: Landscape, sampler: Sampler, columns: Floats | None, random: Generator
+    landscape: Landscape, sampler: Sampler, n_columns: int, columns: Floats | None, random: Generator
 ) -> list[Floats]:
     """Subspaces from projection pursuit, where there are rows enough for it and columns enough to need it."""
-    (n_rows, n_columns), n_axes = landscape.matrix.shape, landscape.n_axes
+    n_rows, n_axes = landscape.matrix.shape[0], landscape.n_axes
     if n_rows < max(100, 3 * n_columns) or n_columns < n_axes + (3 if n_rows < 1000 else 1):
         return []
     size = max(2 * _SAMPLE_ROWS, min(4 * n_columns**2, max(_PURSUIT_CELLS // n_columns, 10 * n_columns)))
-    rows = sampler.draw(size).matrix.dense(slice(None))
+    rows = sampler.draw(size).matrix.dense(slice(None))[:, :n_columns]
     return pursue(
         rows, np.eye(n_columns) if columns is None else columns, landscape.n_clusters, n_axes, random
     )

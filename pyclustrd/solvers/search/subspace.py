@@ -39,6 +39,11 @@ class SubspaceLandscape:
     def work(self) -> float:
         return descent_work(self.model, self.n_clusters, self.n_axes)
 
+    @property
+    def n_pursued(self) -> int:
+        """An indicator is far from normal even if it is noise, and only factorial k-means wants that."""
+        return self.matrix.shape[1] if self.model.alpha < REDUCED else len(self.matrix.numeric)
+
     def on(self, matrix: DataMatrix) -> SubspaceLandscape:
         model = build_model(matrix, self.n_clusters, self.model.alpha)
         if (
