@@ -42,7 +42,7 @@ class Landscape(Protocol):
 
     @property
     def n_pursued(self) -> int:
-        """How many of the leading columns are worth a projection pursuit."""
+        """How many of the leading columns are worth a projection pursuit in a short search."""
 
     def on(self, matrix: DataMatrix) -> Self:
         """The same model on other data."""

@@ -29,6 +29,7 @@ _SAMPLE_ROWS, _ROWS_PER_CLUSTER = 4000, 100
 MANY_CLUSTERS, _DESCENTS_PER_CLUSTER = 10, 100
 _CANDIDATES, _SWAPS = 6, 12
 _PURSUIT_CELLS = 40_000_000
+_FEW_DESCENTS = 200
 
 
 def search(
@@ -47,7 +48,8 @@ def search(
     sampled = n_rows > 2 * size
     sample = sampler.draw(size if sampled else n_rows)
 
-    leads = [] if start is not None else _leads(landscape, sampler, sampled, columns, random)
+    short = not sampled and effort is not None and effort < _FEW_DESCENTS
+    leads = [] if start is not None else _leads(landscape, sampler, short, columns, random)
     basis = landscape.narrowed(leads, sampled)
     explored = landscape
     if sampled or basis is not None:
@@ -106,12 +108,15 @@ def _on_more_rows(
 
 
 def _leads(
-    landscape: Landscape, sampler: Sampler, sampled: bool, columns: Floats | None, random: Generator
+    landscape: Landscape, sampler: Sampler, short: bool, columns: Floats | None, random: Generator
 ) -> list[Floats]:
-    """The subspaces in which the first rounds begin."""
+    """The subspaces in which the first rounds begin.
+
+    Indicators lead to the levels of single factors. These can fit best where the clusters are weak, but would
+    use up a short search.
+    """
     width = landscape.matrix.shape[1]
-    # A sample's rounds keep to the leads, so these must hold any factor whose levels alone fit best.
-    if sampled or landscape.n_pursued == width:
+    if not short or landscape.n_pursued == width:
         return _pursued(landscape, sampler, width, columns, random)
     pursued = _pursued(landscape, sampler, landscape.n_pursued, None, random)
     padding = (0, 0), (0, width - landscape.n_pursued)
