@@ -4,8 +4,9 @@ import os
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from functools import cache, partial
 from numbers import Integral
@@ -157,7 +158,11 @@ def _on_threads(
         _thread.pool = ThreadPoolExecutor(n_threads, initializer=setattr, initargs=(_thread, "stop", stop))
         _thread.key = key
     try:
-        yield from _thread.pool.map(function, items)
+        futures = deque(_thread.pool.submit(function, item) for item in items)
+        while futures:
+            # Ctrl-C cannot break into an endless wait on Windows, or once polars has been imported.
+            if futures[0].done() or wait([futures[0]], timeout=0.1).done:
+                yield futures.popleft().result()
     except BaseException:
         stop[0] = 1
         _thread.pool.shutdown(wait=False, cancel_futures=True)

@@ -77,6 +77,8 @@ def test_ctrl_c_stops_a_fit_and_its_threads_and_spoils_no_later_one(monkeypatch,
     table, call, began = np.random.default_rng(0).normal(size=(300_000, 12)), parallel.interruptible, []
     before, threads = fit(table[:300]).solution.labels, set(threading.enumerate())
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    signal.siginterrupt(signal.SIGINT, False)  # as importing polars does
     monkeypatch.setattr(parallel, "_thread", threading.local())  # so that the fit starts threads of its own
 
     def signalling(*arguments):
