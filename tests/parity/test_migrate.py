@@ -151,7 +151,7 @@ def test_nothing_is_overwritten_or_run_unasked(migrate):
 def test_the_exit_code_tells_a_wrong_port_from_an_r_that_could_not_run(migrate, monkeypatch):
     code, said = migrate("prcomp(cars)\nrepeat {}", "--timeout", "4")
     assert (code, "1 of 1 passed" in said, "begins in line 2" in said) == (3, True, True)
-    monkeypatch.setattr("pyclustrd.methods.prcomp.principal_axes", lambda x: (np.ones(2), np.eye(2)))
+    monkeypatch.setattr("pyclustrd.methods.prcomp.principal_axes", lambda x, **_: (np.ones(2), np.eye(2)))
     code, said = migrate("prcomp(cars)", "--overwrite")
     assert (code, "mismatch" in said) == (1, True)
 
