@@ -118,6 +118,7 @@ KNOWN = {
     "spectral-start-fails": call(
         "CDpca", ECO.iloc[[*range(6)] * 2, :5].reset_index(drop=True), P=5, Q=2, SDPinitial=True, r=3
     ),
+    "spectral-start-pool": call("CDpca", ECO.iloc[:, :4].rank() // 26, 2, P=4, Q=2, SDPinitial=True, r=1),
     "missing-class": call("CDpca", SMALL, class_=[1, np.nan] * 15, P=3, Q=2, r=1),
     "zero-tolerance": call("CDpca", SMALL, P=3, Q=2, tol=0, r=1),
     "past-the-limits": call("prcomp", SMALL * 1e70, None),

@@ -111,7 +111,7 @@ class _SpectralStarter:
         self.points, self.n_sets = points, n_sets
         mean = points.mean(axis=0)
         axes = principal_axes(points - mean)[1][:, : n_sets - 1]
-        # R means to drop duplicates here, but its rounding keeps them apart.
+        # R means to drop duplicates here, but its rounding keeps most apart (spectral-start-pool).
         self.candidates = mean + (points - mean) @ axes @ axes.T
 
     def __call__(self, stream: RRandom) -> Callable[[], Ints]:

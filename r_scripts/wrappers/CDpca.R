@@ -33,10 +33,10 @@ mend <- function() {
       list(cluster = labels)
     })
   }
-  enough_rows <- function(distinct, all, wanted) {
-    if (wanted == 1) return(all) # all rows project to the mean
-    if (nrow(distinct) >= wanted) return(distinct)
-    fault("spectral-start-fails")
+  all_rows <- function(distinct, all, wanted) {
+    if (wanted > 1 && nrow(distinct) < nrow(all)) {
+      fault(if (nrow(distinct) < wanted) "spectral-start-fails" else "spectral-start-pool")
+    }
     all
   }
 
@@ -65,13 +65,13 @@ mend <- function() {
     load_cdpca(),
     powerMethod = power_method,
     kmeans = spectral_kmeans,
-    enough_rows = enough_rows,
+    all_rows = all_rows,
     finish = function(frame) fill_components(best <<- frame)
   ) |>
     edited((dim2 + 1):dim1, dim2 + seq_len(dim1 - dim2)) |>
     edited(matrix(svd(So)$v[, 1:(dim2 - 1)], ncol = dim2 - 1), svd(So)$v[, seq_len(dim2 - 1), drop = FALSE]) |>
     edited(2 * tol, if (tol > 0) .old else { fault("zero-tolerance"); Inf }) |>
-    edited(unique(cent), enough_rows(.old, cent, dim2)) |>
+    edited(unique(cent), all_rows(.old, cent, dim2)) |>
     edited(g != posmax, .old || Q == 1) |>
     edited(max(class), if (is.numeric(class[[1]])) .old else fault("text-class")) |>
     edited(sum(tfbest), { finish(environment()); .old })

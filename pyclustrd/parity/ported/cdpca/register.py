@@ -166,6 +166,18 @@ ENTRIES = (
         evidence="The start is spectral, and R's error is one of that k-means.",
     ),
     Difference(
+        "spectral-start-pool",
+        "With `SDPinitial = TRUE`, R drops repeated rows before it draws the centres of a start. It does so "
+        "after projecting them, so rounding decides how many it drops, and with that which rows it draws.",
+        "The port draws from all rows, as R does when rounding keeps them all apart.",
+        "counting <- function(x) stop(nrow(unique(x)) < nrow(x))\n"
+        "environment(CDpca) <- list2env(list(unique = counting), parent = environment(CDpca))\n"
+        f"run <- try(CDpca(round(scale(eco[1:3])), P = 2, Q = 2, SDPinitial = TRUE, {_CDPCA}), TRUE)\n"
+        'grepl("TRUE$", conditionMessage(attr(run, "condition")))',
+        use="Both are sound fits from different starts. Use the one with the higher F, or raise `r`.",
+        mended=True,
+    ),
+    Difference(
         "missing-class",
         "R silently leaves a row whose `class` is missing out of `pseudocm`.",
         "The port raises an error that names the row.",
