@@ -53,5 +53,5 @@ benchmark-setup:
 	$(CONDA) install -y -q -p ./$(PEERS) -c conda-forge r-rcpparmadillo r-factoextra r-pheatmap r-mass kmodes
 	timeout 1800 $(CONDA) run -p ./$(PEERS) Rscript benchmarks/install.R
 
-benchmark: benchmark-setup  ## about 20 minutes; ARGS names sections to run alone
+benchmark: benchmark-setup  ## about 15 minutes; ARGS names sections to run alone
 	PATH="$(CURDIR)/$(PEERS)/bin:$$PATH" python -m benchmarks $(ARGS)

@@ -9,7 +9,7 @@ from scipy.stats import ortho_group
 from sklearn.metrics import adjusted_rand_score
 
 from pyclustrd import CDPCA, CDpca, FactorialKMeans, ReducedKMeans, cluspca, datasets
-from pyclustrd.parity import Tolerances, Verdict, assert_parity, compare
+from pyclustrd.parity import Case, Tolerances, Verdict, assert_parity, compare
 from pyclustrd.parity.engine.alignment import adjusted_rand
 from pyclustrd.parity.engine.checks import close
 from pyclustrd.parity.engine.verdicts import by_comparison
@@ -248,3 +248,11 @@ def test_adjusted_rand_is_scikit_learns():
 @pytest.mark.parametrize("other", [[1.0, np.nan], [1.0, np.inf], [1.0], [[1.0, 2.0]]])
 def test_close_is_not_fooled(other):
     assert not close("x", [1.0, 2.0], other, 1).passed
+
+
+def test_a_perfect_cell_hides_no_error_in_another():
+    case = Case("grid", "tuneclus", ECONOMIES, {"nclusrange": [3, 4], "ndimrange": 2, "criterion": "ch"}, 1)
+    tuned = stored_fields(case.run_port())
+    first, noisier, wrong = ({**tuned, "grid": grid} for grid in ([1e31, 20.0], [1e32, 20.0], [1e31, 20.1]))
+    assert case.compare(first, noisier).passed
+    assert failed(case.compare(first, wrong)) == {"grid[2, 1]"}

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyclustrd.core.arrays import Ints
+from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.parity.engine import alignment
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Comparison, Tolerances, close, equal, unlisted
@@ -19,7 +19,10 @@ _OTHERS = ("clusobjbest", "cluasw", "scored", "dst", "seed")
 def compare_tuneclus(case: Case, a: Fields, b: Fields, tolerances: Tolerances) -> Comparison:
     checks = [
         *_cell_checks(a, b, tolerances),
-        *(close(name, a[name], b[name], tolerances.objective) for name in ("critgrid", "critbest")),
+        *(
+            close(name, _scores(a, name), _scores(b, name), tolerances.objective)
+            for name in ("critgrid", "critbest")
+        ),
         *(equal(name, a[name], b[name]) for name in ("nclusbest", "ndimbest", "crit")),
     ]
     checks += unlisted(a, b, [*(check.family for check in checks), *_OTHERS])
@@ -36,9 +39,16 @@ def compare_tuneclus(case: Case, a: Fields, b: Fields, tolerances: Tolerances) -
     return replace(best, checks=[*checks, *best.checks], local_optima=False)
 
 
+def _scores(result: Fields, name: str) -> Floats:
+    """The Calinski-Harabasz index of a perfect fit is infinite. As a ratio to rounding noise it would differ
+    between the two sides, and hide any error in the other cells."""
+    scores = matrix(result[name])
+    return np.where(scores > 1e24, np.inf, scores) if result["crit"] == "ch" else scores
+
+
 def _cell_checks(a: Fields, b: Fields, tolerances: Tolerances) -> list[Check]:
     """One check a cell, so that a tie in one excuses no other."""
-    ours, theirs = matrix(a["grid"]), matrix(b["grid"])
+    ours, theirs = _scores(a, "grid"), _scores(b, "grid")
     if ours.shape != theirs.shape:
         raise ValueError(f"the grids are {ours.shape} and {theirs.shape}")
     size = np.abs(theirs[np.isfinite(theirs)]).max(initial=0)
