@@ -21,8 +21,8 @@ SUITE = ["parity_tests", "--ignore=parity_tests/drawn", "--ignore=parity_tests/t
 FAULTS = {
     "cluspca scales by n, not n - 1": (
         "methods/subspace/function.py",
-        "standardise(table, center, scale)",
-        "standardise(table, center, scale, ddof=0)",
+        "encode(table, center, scale)",
+        "encode(table, center, scale, ddof=0)",
     ),
     "CDpca scales by n - 1, not n": ("methods/disjoint/function.py", "ddof=0", "ddof=1"),
     "CDpca's variances divide by n": ("methods/disjoint/function.py", "var(axis=0, ddof=1)", "var(axis=0)"),
