@@ -7,6 +7,7 @@ import pytest
 from pyclustrd import CDpca, datasets
 from pyclustrd.parity import Case, Verdict
 from pyclustrd.parity.engine.judging import judge
+from pyclustrd.parity.r.session import RTimeout
 
 ECO = datasets.economies()
 
@@ -32,3 +33,16 @@ def test_a_misreported_field_is_no_tie(parity, field, change):
 
     case = replace(outcome.case, function=replace(outcome.case.definition, port=misreport))
     assert judge(case, outcome.theirs).verdict is Verdict.MISMATCH
+
+
+def test_an_r_that_hangs_on_nudged_data_gives_no_evidence_and_no_error(live_r, monkeypatch):
+    case = Case("other", "cluspca", ECO, {"nclus": 7, "ndim": 4, "nstart": 1}, 1)
+    theirs, run_r = replace(case, seed=3).run_r(), Case.run_r
+
+    def hanging(self, timeout=None, mended=False):
+        if timeout is not None:
+            raise RTimeout("stopped")
+        return run_r(self, timeout, mended)
+
+    monkeypatch.setattr(Case, "run_r", hanging)
+    assert judge(case, theirs, live=True).verdict is Verdict.OPTIMUM

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Comparison, Tolerances
-from pyclustrd.parity.r.session import Answer, RResult
+from pyclustrd.parity.r.session import Answer, RResult, RTimeout
 from pyclustrd.parity.r.values import Fields, fields_of
 
 
@@ -53,7 +53,14 @@ class Dispute:
         if self.answers is None:
             return None
         if self.live and question not in self.answers:
-            self.answers[question] = case.run_r(mended=mended)
+            # R can loop for ever on a nudged table. That is no answer, and must not end the check.
+            limit = None if case is self.case else max(30.0, 20 * (self.r.seconds or 0))
+            try:
+                self.answers[question] = case.run_r(limit, mended)
+            except RTimeout as stopped:
+                if limit is None:
+                    raise
+                self.answers[question] = RResult(error=str(stopped))
         return self.answers.get(question)
 
     def cite(self, *questions: str) -> None:
