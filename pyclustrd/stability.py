@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -28,9 +28,16 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_LABELS = 200_000_000  # rows x replicates x cluster counts, of which a result holds two int64 arrays
+LOST_COLUMN = "constant-in-resample"
 
 
 class _Bootstrap(Summarised):
+    _met: frozenset[str] = frozenset()  # by the fits of resamples: their departures from R, and LOST_COLUMN
+
+    def _having_met(self, met: set[str]) -> Self:
+        vars(self)["_met"] = frozenset(met)
+        return self
+
     def plot(self, ax: Axes | None = None) -> Axes:
         """The spread of the agreement over the replicates."""
         return pyclustrd.plots.stability(self, ax=ax)
@@ -137,7 +144,7 @@ def global_stability(
     table, stream = study.data, study.stream
     counts = check_counts("nclusrange", nclusrange, 2, len(table.values), "rows")
     fit_seed, resamples = _draw(table, nboot, len(counts), stream)
-    labels = _label_all(study, resamples, counts, ndim, fit_seed, n_jobs)
+    labels, met = _label_all(study, resamples, counts, ndim, fit_seed, n_jobs)
     if stream is seed:
         _label_resample(study, counts[-1:], ndim, _reseeded(stream, fit_seed), resamples[-1, -1])
     tables = [[crosstab(*pair) for pair in zip(*replicate, strict=True)] for replicate in labels]
@@ -152,7 +159,7 @@ def global_stability(
         rand=_by_replicate([list(map(adjusted_rand, row)) for row in tables], columns),
         moc=_by_replicate([list(map(concordance, row)) for row in tables], columns),
         seed=None if stream is seed else stream.seed,
-    )
+    )._having_met(met)
 
 
 def local_stability(
@@ -175,8 +182,8 @@ def local_stability(
     reference = study.fitter.fit(
         table, count, ndim, _reseeded(stream, fit_seed) if stream is seed else fit_seed
     )
-    labels = _label_all(study, resamples, [count], ndim, fit_seed, n_jobs)[:, :, 0]
-    solution = solution_of(reference)
+    labels, met = _label_all(study, resamples, [count], ndim, fit_seed, n_jobs)
+    labels, solution = labels[:, :, 0], solution_of(reference)
     jaccard = [
         np.mean([best_jaccard(crosstab(solution.labels, one)) for one in pair], axis=0) for pair in labels
     ]
@@ -189,7 +196,7 @@ def local_stability(
         Jaccard=_by_replicate(jaccard, solution.cluster_names),
         reference=study.for_user(reference),
         seed=None if stream is seed else stream.seed,
-    )
+    )._having_met(met)
 
 
 def _reseeded(stream: RRandom, seed: int) -> RRandom:
@@ -213,16 +220,19 @@ def _draw(data: Data, nboot: Any, n_counts: int, stream: RRandom) -> tuple[int, 
 
 def _label_all(
     study: Study, resamples: Ints, counts: list[int], ndim: int | None, seed: int, n_jobs: int | None
-) -> Ints:
-    """Replicates x 2 x cluster counts x rows of labels."""
+) -> tuple[Ints, set[str]]:
+    """Replicates x 2 x cluster counts x rows of labels, and what their fits met."""
     if ndim is not None:
         check_count("ndim", ndim, 1, *study.data.most_axes)
     work = partial(_label_resample, study, counts, ndim, seed)
-    labels = parallel.run(work, resamples.reshape(2 * len(resamples), -1), n_jobs, progress="Bootstrap")
-    return np.reshape(labels, (len(resamples), 2, len(counts), -1))
+    found = parallel.run(work, resamples.reshape(2 * len(resamples), -1), n_jobs, progress="Bootstrap")
+    labels, met = zip(*(fit for fits in found for fit in fits), strict=True)
+    return np.reshape(labels, (len(resamples), 2, len(counts), -1)), set().union(*met)
 
 
-def _label_resample(study: Study, counts: list[int], ndim: int | None, seed: Seed, rows: Ints) -> list[Ints]:
+def _label_resample(
+    study: Study, counts: list[int], ndim: int | None, seed: Seed, rows: Ints
+) -> list[tuple[Ints, set[str]]]:
     """Fit one resample with each number of clusters, and label all the rows."""
     try:
         sample, everything = study.resample(rows)
@@ -234,9 +244,11 @@ def _label_resample(study: Study, counts: list[int], ndim: int | None, seed: See
     raise ValueError(f"a resample of the rows cannot be fitted: {fault}") from fault
 
 
-def _labels(fitter: Fitter, sample: Data, everything: Data, count: int, ndim: int | None, seed: Seed) -> Ints:
+def _labels(
+    fitter: Fitter, sample: Data, everything: Data, count: int, ndim: int | None, seed: Seed
+) -> tuple[Ints, set[str]]:
     try:
-        fit = solution_of(fitter.fit(sample, count, ndim, seed))
+        fit = solution_of(result := fitter.fit(sample, count, ndim, seed))
     except ValueError:
         # A resample can miss the few rows in which a column varies. That column cannot be scaled, and
         # says nothing about the clusters of this resample. With a column or a level, a dimension is lost.
@@ -244,5 +256,7 @@ def _labels(fitter: Fitter, sample: Data, everything: Data, count: int, ndim: in
         fewer = ndim and min(ndim, sample.select(kept).most_axes[0])
         if len(kept) == 0 or (len(kept), fewer) == (sample.shape[1], ndim):
             raise
-        return _labels(fitter, sample.select(kept), everything.select(kept), count, fewer, seed)
-    return replace(fit, encoder=fit.encoder.forgiving(), first_label=0).predict(everything.unnamed())
+        labels, met = _labels(fitter, sample.select(kept), everything.select(kept), count, fewer, seed)
+        return labels, met | {LOST_COLUMN} if len(kept) < sample.shape[1] else met
+    labels = replace(fit, encoder=fit.encoder.forgiving(), first_label=0).predict(everything.unnamed())
+    return labels, set(getattr(result, "departures", ()))

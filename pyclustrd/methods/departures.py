@@ -11,6 +11,7 @@ import numpy as np
 from pyclustrd.core.inputs import Data
 from pyclustrd.core.summary import Summarised
 from pyclustrd.rbase.random import RRandom
+from pyclustrd.stability import LOST_COLUMN
 
 REASONS = {
     "eigenvalues-by-magnitude": "from 700 rows R can take the worst subspace",
@@ -45,6 +46,10 @@ REASONS = {
     "resamples-recoded": "R fits the indicators of the factors as if they were the data",
     "global-raw-distance": "R labels the rows by raw distance, not by the fitted model",
     "local-raw-distance": "R labels the rows by raw distance, not by the fitted model",
+    "global-constant-in-resample": "R fails when a column is constant in a resample",
+    "local-constant-in-resample": "R fails when a column is constant in a resample",
+    "global-many-dimensions": "R refuses more dimensions than the fewest clusters",
+    "local-one-column": "R fails on a table of one column",
     "yates-correction": "with two clusters R's moc gets a continuity correction",
 }
 _MANY_ROWS = 700  # from here on, clustrd runs other code
@@ -132,7 +137,7 @@ def of_tuning(tuned: Any, method: str, seed: Any, **options: Any) -> Any:
 def of_bootstrap(
     boot: Any, method: str, ndim: int | None, center: Any, scale: Any, alpha: Any, alphak: Any = None
 ) -> Any:
-    """A result of either bootstrap. Only the global one drops `alphak`."""
+    """A result of either bootstrap, with what all its fits met. Only the global one drops `alphak`."""
     if method in ("CDPCA", "tandem"):
         return boot
     kind, counts = ("local", [boot.nclus]) if hasattr(boot, "nclus") else ("global", boot.nclusrange)
@@ -147,7 +152,11 @@ def of_bootstrap(
             "yates-correction": kind == "global" and 2 in counts,
             "resamples-recoded": method not in ("RKM", "FKM"),
             "dropped-arguments": dropped or (method == "MCAk" and alphak not in (None, 0.5)),
+            f"{kind}-constant-in-resample": LOST_COLUMN in boot._met,
+            "global-many-dimensions": kind == "global" and (ndim or 0) > min(counts),
+            "local-one-column": kind == "local" and boot.solution.encoder.n_variables == 1,
             **(boot.reference.departures if kind == "local" else {}),
+            **{name: True for name in REASONS if name in boot._met},
         },
     )
 
