@@ -115,10 +115,9 @@ class JointSearch(RandomSearch):
 
 def effort_spent(best: Optimum, **details: Any) -> dict[str, Any]:
     """The `notes` and `details` of a solution that say how the search went."""
+    outcome = "same clusters, but for borderline rows, found" if best.by_consensus else "best value reached"
     return {
-        "notes": (
-            f"best value reached in {best.n_hits} of {best.n_rounds} rounds ({best.n_descents:,} descents)",
-        ),
+        "notes": (f"{outcome} in {best.n_hits} of {best.n_rounds} rounds ({best.n_descents:,} descents)",),
         "details": {"n_rounds": best.n_rounds, "n_best": best.n_hits, "n_descents": best.n_descents}
         | details,
     }

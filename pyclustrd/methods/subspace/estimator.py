@@ -25,6 +25,7 @@ class ReducedKMeans(ReducedSearch, Clusterer):
         n_descents_: the descents that the search made.
         n_rounds_: its independent rounds.
         n_best_: how many of those ended at the best value. One in many suggests a larger `n_init`.
+            Where clear clusters end the search of a table of factors early, how many found those.
     """
 
 

@@ -11,10 +11,11 @@ import numpy as np
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.solvers.canonical import fix_signs
 from pyclustrd.solvers.matrix import DataMatrix, as_matrix
+from pyclustrd.solvers.search.consensus import consensus
 from pyclustrd.solvers.search.disjoint import DisjointLandscape
 from pyclustrd.solvers.search.lloyd import settled
 from pyclustrd.solvers.search.rounds import Searched
-from pyclustrd.solvers.search.stages import search
+from pyclustrd.solvers.search.stages import needs_sample, search
 from pyclustrd.solvers.search.subspace import SubspaceLandscape
 from pyclustrd.solvers.search.tandem import from_tandem, kmeans, no_worse_than_tandem
 from pyclustrd.solvers.subspace_problem import Problem
@@ -29,6 +30,7 @@ class Optimum(NamedTuple):
     n_rounds: int = 1
     n_hits: int = 1  # independent rounds that ended at the best value
     n_descents: int = 1
+    by_consensus: bool = False  # the hits then agree on the clusters, and not on the value
     groups: Ints | None = None  # CDPCA's partition of the variables
 
 
@@ -49,7 +51,9 @@ def subspace_optimum(
     if start is None and problem.n_axes == landscape.matrix.shape[1]:  # there is no subspace to choose
         searched = from_tandem(landscape, effort, seed, n_jobs)
     elif start is None and effort is None:
-        searched = no_worse_than_tandem(landscape, seed, n_jobs, problem.basis)
+        # Numeric columns can hide clusters that every short round misses, and only pursuit finds.
+        quick = None if landscape.n_pursued or needs_sample(landscape) else consensus(landscape, seed)
+        searched = quick or no_worse_than_tandem(landscape, seed, n_jobs, problem.basis)
     else:
         searched = search(landscape, effort, seed, start, n_jobs, problem.basis)
     best = searched.fits[0]
@@ -92,4 +96,4 @@ def _check_distinct_rows(matrix: DataMatrix, n_clusters: int) -> None:
 def _settled_optimum(searched: Searched, matrix: DataMatrix, loadings: Floats, n_clusters: int) -> Optimum:
     scores = matrix @ loadings
     labels = settled(np.ascontiguousarray(scores.T), searched.fits[0].labels, n_clusters)
-    return Optimum(labels, loadings, scores, searched.n_rounds, searched.n_hits, searched.n_descents)
+    return Optimum(labels, loadings, scores, *searched[1:])

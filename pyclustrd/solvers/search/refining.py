@@ -113,12 +113,13 @@ def distinct(fits: list[Found], count: int) -> list[Found]:
     """The best `count` fits whose partitions differ."""
     kept: list[Found] = []
     for found in sorted(fits, key=lambda found: found.value):
-        if len(kept) < count and not any(_agree(found.labels, other.labels) for other in kept):
+        if len(kept) < count and not any(agree(found.labels, other.labels) for other in kept):
             kept.append(found)
     return kept
 
 
-def _agree(first: Ints, second: Ints) -> bool:
+def agree(first: Ints, second: Ints) -> bool:
+    """Whether two partitions are the same, but for a few rows."""
     stride = 1 + len(first) // 200_000
     first, second = first[::stride], second[::stride]
     count = max(first.max(), second.max()) + 1

@@ -27,6 +27,7 @@ class Searched(NamedTuple):
     n_rounds: int
     n_hits: int  # independent rounds that ended at the best value
     n_descents: int
+    by_consensus: bool = False  # the hits then agree on the clusters, and not on the value
 
 
 def automatic_effort(work: float, sampled: bool) -> int:

@@ -44,9 +44,8 @@ def search(
     random = np.random.default_rng(seed)
     n_rows, n_clusters = landscape.matrix.shape[0], landscape.n_clusters
     sampler = Sampler(landscape.matrix, random)
-    size = sample_size(n_clusters)
-    sampled = n_rows > 2 * size
-    sample = sampler.draw(size if sampled else n_rows)
+    sampled = needs_sample(landscape)
+    sample = sampler.draw(sample_size(n_clusters) if sampled else n_rows)
 
     short = not sampled and effort is not None and effort < _FEW_DESCENTS
     leads = [] if start is not None else _leads(landscape, sampler, short, columns, random)
@@ -135,6 +134,10 @@ def _pursued(
     return pursue(
         rows, np.eye(n_columns) if columns is None else columns, landscape.n_clusters, n_axes, random
     )
+
+
+def needs_sample(landscape: Landscape) -> bool:
+    return landscape.matrix.shape[0] > 2 * sample_size(landscape.n_clusters)
 
 
 def sample_size(n_clusters: int) -> int:
