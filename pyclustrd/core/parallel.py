@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from functools import cache, partial
 from numbers import Integral
@@ -70,8 +70,9 @@ def interruptible(work: float, function: Callable[..., Result], *arguments: Any)
     """Call compiled code that watches the `stop_flag`. Python hears Ctrl-C only if another thread runs it."""
     if work < _LARGEST_BATCH or threading.current_thread() is not threading.main_thread():
         return function(*arguments)
-    (result,) = _on_threads(lambda _: function(*arguments), [None], 1)
-    return result
+    with _helpers(1) as pool:
+        _await(future := pool.submit(function, *arguments))
+    return future.result()
 
 
 @contextmanager
@@ -152,22 +153,57 @@ def _on_processes(
 def _on_threads(
     function: Callable[[Item], Result], items: Sequence[Item], n_threads: int
 ) -> Iterator[Result]:
-    """The caller keeps its threads, which wake sooner than new ones start. They share its stop flag."""
-    stop, key = stop_flag(), (os.getpid(), n_threads)  # a forked process inherits no threads
-    if getattr(_thread, "key", None) != key:
-        _thread.pool = ThreadPoolExecutor(n_threads, initializer=setattr, initargs=(_thread, "stop", stop))
-        _thread.key = key
-    try:
-        futures = deque(_thread.pool.submit(function, item) for item in items)
-        while futures:
-            # Ctrl-C cannot break into an endless wait on Windows, or once polars has been imported.
-            if futures[0].done() or wait([futures[0]], timeout=0.1).done:
+    """The caller is one of the threads, since it can begin while the others are still waking."""
+    futures: deque[Future[Result]] = deque(Future() for _ in items)
+    todo = deque(zip(items, futures, strict=True))
+
+    def work(enough: Callable[[], bool]) -> None:
+        while not enough():
+            try:
+                item, future = todo.popleft()
+            except IndexError:
+                return
+            try:
+                future.set_result(function(item))
+            except BaseException as error:
+                todo.clear()
+                future.set_exception(error)
+                if not isinstance(error, Exception):  # Ctrl-C does not wait for its turn
+                    raise
+
+    with _helpers(n_threads) as pool:  # one is spare, for the caller's `interruptible`
+        try:
+            for _ in range(min(n_threads, len(items)) - 1):
+                pool.submit(work, lambda: False)
+            while futures:
+                work(futures[0].done)
+                _await(futures[0])
                 yield futures.popleft().result()
+        finally:
+            todo.clear()
+
+
+@contextmanager
+def _helpers(count: int) -> Iterator[ThreadPoolExecutor]:
+    """The caller keeps its threads, which wake sooner than new ones start. They share its stop flag."""
+    stop = stop_flag()
+    if getattr(_thread, "process", None) != os.getpid() or _thread.count < count:  # a fork has no threads
+        _thread.pool = ThreadPoolExecutor(count, initializer=setattr, initargs=(_thread, "stop", stop))
+        _thread.process, _thread.count = os.getpid(), count
+    pool = _thread.pool
+    try:
+        yield pool
     except BaseException:
         stop[0] = 1
-        _thread.pool.shutdown(wait=False, cancel_futures=True)
-        del _thread.stop, _thread.pool, _thread.key
+        pool.shutdown(wait=False, cancel_futures=True)
+        vars(_thread).clear()
         raise
+
+
+def _await(future: Future[Any]) -> None:
+    """Ctrl-C cannot break into an endless wait on Windows, or once polars has been imported."""
+    while not future.done():
+        wait([future], timeout=0.1)
 
 
 def _with_progress(results: Iterator[Result], total: int, description: str | None) -> Iterator[Result]:
