@@ -11,6 +11,7 @@ dependencies:
   - pandas
   - narwhals
   - numba
+  - llvmlite
   - scikit-learn
   - matplotlib-base
   - joblib

@@ -7,28 +7,20 @@ and compile to vector instructions.
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import index, step, vectorised
+from pyclustrd.core.jit import index, routine, step
+from pyclustrd.rbase.lanes import WIDTH, Lanes, choose, load, spread, store
 
-BLOCK = 128  # points whose distances are computed together
+BLOCK = 128  # points whose distances are kept together
 
 
-@vectorised
-def block_distances(
-    axes: Floats, first: int, count: int, centres: Floats, cluster: int, distances: Floats
-) -> None:
-    """Squared distances from `count` points, from `first` on, to one centre, summed in R's order."""
-    if first < 0:  # never: it tells the compiler that no index wraps round
-        return
-    for pair in range((len(axes) + 1) // 2):
-        # Two axes a pass; past the last one, it comes again with no weight.
-        axis, paired = 2 * pair, 2 * pair + 1 < len(axes)
-        other, weight = axis + paired, 1.0 * paired
-        centre, other_centre = centres[cluster, axis], centres[cluster, other]
-        for point in range(count):
-            gap, other_gap = axes[axis, first + point] - centre, axes[other, first + point] - other_centre
-            distances[point] = (
-                (distances[point] if pair else 0.0) + gap * gap + weight * other_gap * other_gap
-            )
+@routine
+def lane_distances(axes: Floats, first: int, centres: Floats, cluster: int) -> Lanes:
+    """Squared distances from the points from `first` on to one centre, summed in R's order."""
+    total = spread(0.0)
+    for axis in range(len(axes)):
+        gap = load(axes, (axis, first)) - centres[cluster, axis]
+        total = total + gap * gap
+    return total
 
 
 @step
@@ -40,35 +32,25 @@ def squared_distance(axes: Floats, point: int, centres: Floats, cluster: int) ->
     return total
 
 
-@vectorised
+@step
 def two_nearest(axes: Floats, centres: Floats, labels: Ints, seconds: Ints, distances: Floats) -> None:
     """Each point's nearest and second nearest centre; the lower number wins a tie.
 
-    `distances` is scratch space from `distance_space`.
+    The last block's two distances are left in rows k and k + 1 of `distances`, from `distance_space`.
     """
-    n_clusters, n_points = len(centres), len(labels)
-    best, runner_up = n_clusters, n_clusters + 1  # the two spare rows
-    for block in range((n_points + BLOCK - 1) // BLOCK):
-        first = block * BLOCK
-        count = BLOCK if first + BLOCK < n_points else n_points - first
-        if first < 0:  # never: see block_distances
-            return
-        for point in range(count):
-            distances[best, point] = distances[runner_up, point] = np.inf
-        for cluster in range(n_clusters):
-            block_distances(axes, first, count, centres, cluster, distances[0])
-            for point in range(count):
-                distance, least, next_least = (
-                    distances[0, point],
-                    distances[best, point],
-                    distances[runner_up, point],
-                )
-                label, second = labels[first + point], seconds[first + point]
-                wins, places = distance < least, distance < next_least
-                seconds[first + point] = label if wins else (cluster if places else second)
-                labels[first + point] = cluster if wins else label
-                distances[runner_up, point] = least if wins else (distance if places else next_least)
-                distances[best, point] = distance if wins else least
+    for first in range(0, len(labels), WIDTH):
+        least = next_least = spread(np.inf)
+        label = second = spread(0)
+        for cluster in range(len(centres)):
+            distance = lane_distances(axes, first, centres, cluster)
+            wins, places = distance < least, distance < next_least
+            second, label = choose(wins, label, choose(places, cluster, second)), choose(wins, cluster, label)
+            least, loser = choose(wins, distance, least), choose(wins, least, distance)
+            next_least = choose(loser < next_least, loser, next_least)
+        store(labels, first, label)
+        store(seconds, first, second)
+        store(distances, (len(centres), first % BLOCK), least)
+        store(distances, (len(centres) + 1, first % BLOCK), next_least)
 
 
 @step
@@ -102,7 +84,7 @@ def within_ss(axes: Floats, labels: Ints, centres: Floats) -> float:
 
 
 def distance_space(n_clusters: int) -> Floats:
-    return np.empty((n_clusters + 3, BLOCK))
+    return np.empty((n_clusters + 2, BLOCK))
 
 
 def as_axes(points: Floats) -> Floats:

@@ -2,8 +2,8 @@
 
 A point moves from a cluster of a rows to one of b rows when b / (b + 1) times its squared distance to the new
 centre is less than a / (a - 1) times that to its own. Two things here are faster than the published
-algorithm and change no transfer: distances are computed for blocks of points, and both stages pass over
-points that the centres cannot yet have drifted far enough to affect.
+algorithm and change no transfer: the optimal stage judges several points at once, and the quick stage passes
+over points that the centres cannot yet have drifted far enough to affect.
 """
 
 import math
@@ -17,12 +17,12 @@ from pyclustrd.core.jit import any_int, index, step, vectorised
 from pyclustrd.rbase.clusters import (
     BLOCK,
     as_axes,
-    block_distances,
     distance_space,
-    squared_distance,
+    lane_distances,
     two_nearest,
     update_means,
 )
+from pyclustrd.rbase.lanes import WIDTH, choose, first_set, load, numbers, root, spread, store
 
 # R's `ifault` codes.
 CONVERGED, EMPTY_CLUSTER, TOO_MANY_ITERATIONS, TOO_MANY_CLUSTERS, TOO_MANY_QUICK_STEPS = range(5)
@@ -39,14 +39,13 @@ class Workspace(NamedTuple):
     counts: Ints  # per cluster, in the rows named below
     weights: Floats  # likewise
     anchors: Floats  # the centres as they stood when the present block or lap began
-    distances: Floats
+    distances: Floats  # from `distance_space`
     listed: Ints  # the points of a block that may move
     stop: Ints  # see `parallel.stop_flag`
 
 
 SIZE, _LIVE_UNTIL, _CHANGED_UNTIL = range(3)  # rows of `counts`
 _JOIN, _LEAVE = range(2)  # rows of `weights`: b / (b + 1) and a / (a - 1)
-_OWN, _SECOND, _THIRD, _EACH = range(4)  # rows of `distances` after `_screen`: three roots, then the squares
 
 
 def workspace(n_points: int, n_clusters: int, n_axes: int) -> Workspace:
@@ -100,90 +99,63 @@ def _drift(centres: Floats, anchors: Floats, source: int, target: int, drift: fl
     return moved if moved > drift else drift
 
 
-@vectorised
-def _screen(axes: Floats, first: int, count: int, centres: Floats, labels: Ints, space: Workspace) -> None:
-    """For a block of points, the roots of the weighted distances to the own, second and next best centres."""
-    if first < 0:  # never: see block_distances
-        return
-    seconds, weights, distances = space.seconds, space.weights, space.distances
-    for slot in range(count):
-        distances[_THIRD, slot] = np.inf
-    for cluster in range(len(centres)):
-        block_distances(axes, first, count, centres, cluster, distances[_EACH + cluster])
-        join, leave = weights[_JOIN, cluster], weights[_LEAVE, cluster]
-        for slot in range(count):
-            own, second, third = distances[_OWN, slot], distances[_SECOND, slot], distances[_THIRD, slot]
-            is_own, is_second = labels[first + slot] == cluster, seconds[first + slot] == cluster
-            distance = distances[_EACH + cluster, slot]
-            gain, cost = distance * leave, distance * join
-            distances[_OWN, slot] = gain if is_own else own
-            distances[_SECOND, slot] = cost if is_second else second
-            distances[_THIRD, slot] = third if is_own | is_second | (cost >= third) else cost
-    for row in range(_EACH):
-        for slot in range(count):
-            distances[row, slot] = math.sqrt(distances[row, slot])
-
-
 @step
 def _optimal_stage(
     axes: Floats, centres: Floats, labels: Ints, space: Workspace, calm: int
 ) -> tuple[int, float]:
     """Offer each point every cluster. Returns `calm`, the points seen since the last transfer, and the drift.
 
-    Nothing happens to a point while its own, second and next best centres keep their order. Since `_screen`,
-    no centre has moved by more than `drift`, and the roots of two weights have parted by at most `stretch`.
+    The points in the lanes are judged together, which holds as far as the first of them that moves.
     """
     seconds, safe_until, counts, weights, anchors, distances, _, _ = space
     n_clusters, n_points = len(centres), len(labels)
     for cluster in range(n_clusters):
         counts[_CHANGED_UNTIL, cluster] = 0
-    earlier_drift = 0.0
-    for first in range(0, n_points, BLOCK):
-        count = BLOCK if first + BLOCK < n_points else n_points - first
-        _screen(axes, first, count, centres, labels, space)
-        _anchor(centres, anchors)
-        drift, stretch = 0.0, 1 + 1e-9
-        for slot in range(count):
-            if calm == n_points:
-                return calm, 0.0
-            calm += 1
-            point, near, far = index(first + slot), distances[_OWN, slot], distances[_SECOND, slot]
-            slack = (stretch - 1) * far + 3 * stretch * drift  # 3 is over twice the root of any weight
-            second_holds = distances[_THIRD, slot] - far > slack
-            if second_holds & (far - near > slack):
-                safe_until[point] = earlier_drift + (far - _WIDEST_RATIO * near) * (1 / (1 + _WIDEST_RATIO))
-                continue
-            safe_until[point] = 0.0
-            own, second, now = labels[point], seconds[point], first + slot + 1
-            if counts[SIZE, index(own)] == 1:
-                continue
-            gain = squared_distance(axes, point, centres, own) * weights[_LEAVE, index(own)]
-            cost = squared_distance(axes, point, centres, second) * weights[_JOIN, index(second)]
-            target = second
-            for cluster in range(0 if second_holds else n_clusters):
-                distance, weight = distances[_EACH + cluster, slot], weights[_JOIN, cluster]
-                if counts[_CHANGED_UNTIL, cluster] > first:
-                    distance = squared_distance(axes, point, centres, cluster)
-                if (distance * weight > cost * (1 + 1e-15)) | (cluster == own) | (cluster == second):
-                    continue  # the product spares most clusters R's division
-                live = now < counts[_LIVE_UNTIL, own] or now < counts[_LIVE_UNTIL, cluster]
-                if live and distance < cost / weight:
-                    cost, target = distance * weight, cluster
-            seconds[point] = target
-            if cost < gain:
-                calm = 0
-                labels[point], seconds[point] = target, own
-                _transfer(axes, centres, counts, weights, point, own, target)
-                counts[_LIVE_UNTIL, own] = counts[_LIVE_UNTIL, target] = n_points + now
-                counts[_CHANGED_UNTIL, own] = counts[_CHANGED_UNTIL, target] = now
-                drift = _drift(centres, anchors, own, target, drift)
-                left, joined = counts[SIZE, own] + 1, counts[SIZE, target]
-                smaller = left if left < joined else joined
-                stretch *= 1 + 1 / (smaller * (smaller - 2.0)) if smaller > 2 else np.inf
-        earlier_drift += drift
+    first, next_anchor, earlier_drift, drift = 0, 0, 0.0, 0.0
+    while first < n_points and calm < n_points:
+        if first >= next_anchor:
+            _anchor(centres, anchors)
+            next_anchor, earlier_drift, drift = first + BLOCK, earlier_drift + drift, 0.0
+        owns, targets, nows = load(labels, first), load(seconds, first), numbers() + (first + 1)
+        gain = cost = spread(0.0)
+        own_until = spread(0)
+        for cluster in range(n_clusters):
+            distance = lane_distances(axes, first, centres, cluster)
+            is_own, is_second = owns == cluster, targets == cluster
+            store(distances, (cluster, 0), choose(is_own | is_second, np.inf, distance))
+            gain = choose(is_own, distance * weights[_LEAVE, cluster], gain)
+            cost = choose(is_second, distance * weights[_JOIN, cluster], cost)
+            own_until = choose(is_own, counts[_LIVE_UNTIL, cluster], own_until)
+        before, movable = targets, gain < np.inf  # a point that is alone stays
+        for cluster in range(n_clusters):
+            distance, weight = load(distances, (cluster, 0)), weights[_JOIN, cluster]
+            live = movable & ((nows < own_until) | (nows < counts[_LIVE_UNTIL, cluster]))
+            offer = choose(live, distance * weight, spread(np.inf))
+            if first_set((offer < cost * (1 + 1e-15)) & (offer > cost * (1 - 1e-15))) < WIDTH:
+                better = live & (distance < cost / weight)  # R's division is slow, and matters only here
+                cost, targets = choose(better, offer, cost), choose(better, cluster, targets)
+            else:
+                cost, targets = choose(offer < cost, offer, cost), choose(offer < cost, cluster, targets)
+        margin = (root(cost) - root(gain) * _WIDEST_RATIO) * (1 / (1 + _WIDEST_RATIO))
+        store(safe_until, first, choose(movable, margin + (earlier_drift - drift), spread(0.0)))
+        count = min(WIDTH, n_points - (first if first > calm else calm))
+        mover = first_set(movable & (cost < gain))
+        if mover >= count:
+            store(seconds, first, targets)
+            first, calm = first + count, calm + count
+            continue
+        store(seconds, first, choose(numbers() > mover, before, targets))
+        point = first + mover
+        own, target = labels[point], seconds[point]
+        labels[point], seconds[point] = target, own
+        first, calm = point + 1, 0
+        _transfer(axes, centres, counts, weights, index(point), own, target)
+        counts[_LIVE_UNTIL, own] = counts[_LIVE_UNTIL, target] = n_points + first
+        counts[_CHANGED_UNTIL, own] = counts[_CHANGED_UNTIL, target] = first
+        drift = _drift(centres, anchors, own, target, drift)
     for cluster in range(n_clusters):
         counts[_LIVE_UNTIL, cluster] -= n_points
-    return calm, earlier_drift
+    return calm, earlier_drift + drift
 
 
 @vectorised
