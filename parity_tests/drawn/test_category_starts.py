@@ -9,7 +9,6 @@ import pytest
 
 from pyclustrd import clusmca, cluspcamix
 from pyclustrd.parity import Case, Mode, Verdict
-from pyclustrd.parity.engine.checks import ROUNDING
 from pyclustrd.parity.engine.judging import check_seeds
 
 from .calls import is_long
@@ -30,6 +29,7 @@ MIXED = {
 }
 # The faults of R that a single start of each method may meet.
 FAULTS = {"MCAk": {"mcak-singular-inverse", "mcak-flipped-axis"}, "mixedFKM": {"indicator-null-space"}}
+QUICK_SEEDS = (1, 2, 3, 12)  # with 12, R's flipped axis swaps the numbers of two clusters of `bribery`
 
 
 @pytest.fixture
@@ -40,6 +40,12 @@ def table(live_r):
         return live_r.call(script, {"code": loading + code, "data": 0}, seed=1).unwrap()
 
     return fetch
+
+
+def renumbered_by_a_flip(outcome):
+    """R's SVD turns an axis over, and k-means from the old centres finds the clusters under other numbers."""
+    mended = outcome.case.run_r(mended=True)
+    return "mcak-flipped-axis" in mended.faults and outcome.case.compare(outcome.ours, mended).identical
 
 
 @pytest.mark.parametrize(
@@ -56,12 +62,10 @@ def table(live_r):
 )
 def test_single_starts(function, method, code, table):
     case = Case("single start", function, table(code), {"nclus": 3, "ndim": 2, "method": method, "nstart": 1})
-    for outcome in check_seeds(case, range(1, 101 if is_long() else 4), mode=Mode.LIVE):
+    for outcome in check_seeds(case, range(1, 101) if is_long() else QUICK_SEEDS, mode=Mode.LIVE):
         met = {entry.name for entry in outcome.differences}
         assert met <= FAULTS.get(method, set()), outcome.explain()
-        if outcome.verdict is Verdict.SAME:  # only clusters of one size may swap their numbers
-            assert len(set(outcome.ours.size)) < 3
-            assert max(check.error for check in outcome.comparison.checks) <= ROUNDING
+        assert outcome.verdict is not Verdict.SAME or renumbered_by_a_flip(outcome), outcome.explain()
         assert outcome.passed and outcome.verdict is not Verdict.TIE and not outcome.excused, (
             outcome.explain()
         )
