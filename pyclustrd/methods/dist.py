@@ -12,7 +12,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from pyclustrd.core import r_arguments
 from pyclustrd.core.arrays import Floats, Labelled
-from pyclustrd.core.inputs import check_flag, check_number
+from pyclustrd.core.inputs import MAX_CELLS, check_flag, check_number
 from pyclustrd.core.names import counted
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.rbase.distances import METRICS, distances, row_starts
@@ -93,10 +93,18 @@ def dist(x: Any, method: str = "euclidean", diag: bool = False, upper: bool = Fa
     power = check_number("p", p, 0) if method == "minkowski" else None
     if power in (0, math.inf):
         raise ValueError(f"p must be finite and above 0, not {p!r}")
+    points, rows = _points(x)
+    check_size(len(points), _MOST_ROWS)
+    return Dist(distances(points, method, power or 2.0), len(points), rows, diag, upper, method, power)
+
+
+def _points(x: Any) -> tuple[Floats, pd.Index | None]:
+    """A plain matrix is spared the reading of tables, which takes longer than a tree of 50 rows."""
+    plain = type(x) is np.ndarray and x.ndim == 2 and x.dtype.kind in "biuf"
+    if plain and 0 < x.size <= MAX_CELLS and not np.count_nonzero(np.isinf(x)):
+        return x, None
     data = r_arguments.as_matrix(x)
-    check_size(len(data.values), _MOST_ROWS)
-    values = distances(data.values, method, power or 2.0)
-    return Dist(values, len(data.values), data.rows, diag, upper, method, power)
+    return data.values, data.rows
 
 
 def as_dist(m: Any, diag: bool = False, upper: bool = False) -> Dist:

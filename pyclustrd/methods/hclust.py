@@ -66,12 +66,13 @@ def hclust(d: Any, method: str = "complete", members: Any = None) -> HclustResul
         method = "ward.D"
     method = match_arg("method", method, METHODS)
     d = _checked_distances(d)
-    weights = np.ones(d.Size) if members is None else np.asarray(members, dtype=np.float64)
-    if weights.shape != (d.Size,) or not ((weights > 0) & (weights < 1e18)).all():
-        raise ValueError(f"members must hold a size above 0 for each of the {d.Size:,} rows")
-    pairs, heights = agglomerate(np.array(d.values, dtype=np.float64), method, weights)
-    merge = np.where(pairs < d.Size, -pairs - 1, pairs - d.Size + 1)
-    return HclustResult(merge, heights, hierarchy.leaf_order(pairs) + 1, d.Labels, method, d.method)
+    if members is not None:
+        members = np.asarray(members, dtype=np.float64)
+        if members.shape != (d.Size,) or not ((members > 0) & (members < 1e18)).all():
+            raise ValueError(f"members must hold a size above 0 for each of the {d.Size:,} rows")
+    pairs, heights = agglomerate(np.ascontiguousarray(d.values, np.float64), d.Size, method, members)
+    merge, order = hierarchy.as_in_r(pairs)
+    return HclustResult(merge, heights, order, d.Labels, method, d.method)
 
 
 def cutree(tree: HclustResult, k: Any = None, h: Any = None) -> Labelled:

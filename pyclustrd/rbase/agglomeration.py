@@ -14,50 +14,49 @@ import numpy as np
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import index, routine, vectorised
-from pyclustrd.rbase.distances import row_starts
+from pyclustrd.rbase.distances import row_offset
+from pyclustrd.rbase.single_linkage import link_nearest
 
 METHODS = ("ward.D", "single", "complete", "average", "mcquitty", "median", "centroid", "ward.D2")
-_WARD, _SINGLE, _COMPLETE, _AVERAGE, _MCQUITTY, _MEDIAN, _CENTROID = range(7)
+_WARD, _, _COMPLETE, _AVERAGE, _MCQUITTY, _MEDIAN, _CENTROID = range(7)
 _BLOCK = 64
 
 
-def agglomerate(condensed: Floats, method: str, members: Floats) -> tuple[Ints, Floats]:
-    """The two nodes of each merge, and its height. `condensed` is used up; `members` weighs each row.
+def agglomerate(
+    condensed: Floats, n_rows: int, method: str, members: Floats | None = None, overwrite: bool = False
+) -> tuple[Ints, Floats]:
+    """The two nodes of each merge, and its height. `members` weighs each row.
 
+    `overwrite` lets it use up `condensed`, which spares a copy.
     Nodes are numbered as in SciPy: the rows from 0, and then the merges. The lower of a pair comes first.
     """
-    n_rows, squares = len(members), method == "ward.D2"
+    pairs, heights, squares = np.empty((n_rows - 1, 2), np.int64), np.empty(n_rows - 1), method == "ward.D2"
+    if method == "single":
+        link_nearest(condensed, pairs, heights)
+        return pairs, heights
     if squares:
-        condensed *= condensed
-    pairs, heights = np.empty((n_rows - 1, 2), np.int64), np.empty(n_rows - 1)
-    rows, nearest = np.arange(n_rows, dtype=np.int64), np.zeros(n_rows, np.int64)
-    offsets = row_starts(n_rows) - rows - 1  # the distance of places a < b is at offsets[a] + b
+        condensed = np.square(condensed, out=condensed if overwrite else None)
+    elif not overwrite:
+        condensed = condensed.copy()
+    work, places = np.zeros((5, n_rows)), np.empty((4, n_rows), np.int64)
+    work[0] = 1.0 if members is None else members
+    code, stop = _WARD if squares else METHODS.index(method), parallel.stop_flag()
     parallel.interruptible(
-        10 * len(condensed),
-        _merge_all,
-        *(condensed, offsets, _WARD if squares else METHODS.index(method), members.astype(np.float64)),
-        *(rows, rows.copy(), nearest, np.zeros((4, n_rows)), pairs, heights, parallel.stop_flag()),
+        10 * len(condensed), _merge_all, condensed, code, work, places, pairs, heights, stop
     )
     return pairs, np.sqrt(heights) if squares else heights
 
 
 @vectorised
 def _merge_all(
-    condensed: Floats,
-    offsets: Ints,
-    method: int,
-    weights: Floats,
-    alive: Ints,
-    nodes: Ints,
-    nearest: Ints,
-    work: Floats,
-    pairs: Ints,
-    heights: Floats,
-    stop: Ints,
+    condensed: Floats, method: int, work: Floats, places: Ints, pairs: Ints, heights: Floats, stop: Ints
 ) -> None:
     """`least` is each place's distance to its `nearest`. `vacancy` is infinite for an empty place, else 0."""
-    n_rows, least, vacancy, to_kept, to_gone = len(alive), work[0], work[1], work[2], work[3]
+    weights, least, vacancy, to_kept, to_gone = work[0], work[1], work[2], work[3], work[4]
+    offsets, alive, nodes, nearest, n_rows = places[0], places[1], places[2], places[3], len(least)
     for place in range(n_rows):
+        alive[place] = nodes[place] = place
+        offsets[place] = row_offset(place, n_rows)
         _find_nearest(condensed, offsets, vacancy, place, n_rows, nearest, least)
     for step in range(n_rows - 1):
         if stop[0]:
@@ -129,8 +128,6 @@ def _update(method: int, between: float, n_a: float, n_b: float, sizes: Floats, 
         if method == _WARD:
             n_k = sizes[k]
             a[k] = ((n_a + n_k) * a[k] + (n_b + n_k) * b[k] - n_k * between) / (n_a + n_b + n_k)
-        elif method == _SINGLE:
-            a[k] = min(a[k], b[k])
         elif method == _COMPLETE:
             a[k] = max(a[k], b[k])
         elif method == _AVERAGE:

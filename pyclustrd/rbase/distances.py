@@ -9,7 +9,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import index, vectorised
+from pyclustrd.core.jit import index, routine, vectorised
 
 METRICS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
 _EUCLIDEAN, _MAXIMUM, _MANHATTAN, _CANBERRA, _BINARY, _MINKOWSKI = range(6)
@@ -23,47 +23,73 @@ def row_starts(n_rows: int) -> Ints:
     return rows * n_rows - rows * (rows + 1) // 2
 
 
+@routine
+def row_offset(row: int, n_rows: int) -> int:
+    """The distance of rows a < b is at a's offset plus b."""
+    return row * n_rows - (row + 1) * (row + 2) // 2
+
+
 def distances(points: Floats, metric: str = "euclidean", power: float = 2.0) -> Floats:
     """A pair leaves out the columns in which it has a NaN, and is NaN if that leaves none."""
-    columns, starts, code = np.array(points.T, order="C"), row_starts(len(points)), METRICS.index(metric)
-    condensed = np.zeros(starts[-1])
-    counting = code in (_CANBERRA, _BINARY) or bool(np.isnan(columns).any())
+    columns, code = np.array(points.T, np.float64, order="C"), METRICS.index(metric)
+    condensed = np.empty(len(points) * (len(points) - 1) // 2)
 
     def fill(pairs: slice) -> None:
-        first, last = np.searchsorted(starts, [pairs.start, pairs.stop]).tolist()
-        _fill(columns, code, power, counting, starts, first, last, np.empty(_TILE), condensed)
+        _fill(columns, code, power, pairs.start, pairs.stop, np.empty(_TILE), condensed)
 
-    # A pair costs a quarter of its multiply-adds, since several are made at once.
-    parallel.run(fill, parallel.batches(len(condensed), len(columns) / 4))
+    # A pair costs an eighth of its multiply-adds, since several are made at once.
+    parallel.run(fill, parallel.batches(len(condensed), len(columns) / 8))
     return condensed
 
 
 @vectorised
 def _fill(
-    columns: Floats,
-    metric: int,
-    power: float,
-    counting: bool,
-    starts: Ints,
-    first: int,
-    last: int,
-    used: Floats,
-    condensed: Floats,
+    columns: Floats, metric: int, power: float, first: int, end: int, used: Floats, condensed: Floats
 ) -> None:
-    """Each pair is summed column by column, as in R, and many pairs advance together."""
-    n_columns, n_rows = columns.shape
-    for row in range(first, last):
-        for begin in range(row + 1, n_rows, _TILE):
-            width, at = min(_TILE, n_rows - begin), starts[row] + begin - row - 1
+    """The rows whose distances begin from `first` to `end`.
+
+    Each pair is summed column by column, as in R, and many pairs advance together.
+    """
+    (n_columns, n_rows), counting = columns.shape, metric in (_CANBERRA, _BINARY)
+    for column in range(n_columns):
+        for row in range(n_rows):
+            counting |= math.isnan(columns[column, row])
+    for row in range(n_rows):
+        offset = row_offset(row, n_rows)
+        for begin in range(row + 1, n_rows if first <= offset + row + 1 < end else 0, _TILE):
+            width, at = min(_TILE, n_rows - begin), offset + begin
             totals = condensed[at : at + width]
+            if metric == _EUCLIDEAN and not counting:
+                _plain_distances(columns, row, begin, totals)
+                continue
             for pair in range(width):
-                used[index(pair)] = 0 if counting else n_columns
+                totals[pair], used[pair] = 0.0, 0 if counting else n_columns
             for column in range(n_columns):
                 own, others = columns[column, row], columns[column, begin : begin + width]
                 _add_terms(metric, power, own, others, totals)
                 if counting:
                     _count_terms(metric, own, others, used)
             _finish(metric, power, n_columns, used, totals)
+
+
+@vectorised
+def _plain_distances(columns: Floats, row: int, begin: int, totals: Floats) -> None:
+    """The usual case: Euclidean, and without gaps. It takes four columns a pass while it can."""
+    whole = len(columns) - len(columns) % 4
+    for column in range(0, whole, 4):
+        a, b, c, d = columns[column], columns[column + 1], columns[column + 2], columns[column + 3]
+        own_a, own_b, own_c, own_d = a[row], b[row], c[row], d[row]
+        for pair in range(len(totals)):
+            other = index(begin + pair)
+            total = (totals[pair] if column else 0.0) + (own_a - a[other]) ** 2 + (own_b - b[other]) ** 2
+            totals[pair] = total + (own_c - c[other]) ** 2 + (own_d - d[other]) ** 2
+    for column in range(whole, len(columns)):
+        own = columns[column, row]
+        for pair in range(len(totals)):
+            gap = own - columns[column, index(begin + pair)]
+            totals[pair] = (totals[pair] if column else 0.0) + gap * gap
+    for pair in range(len(totals)):
+        totals[pair] = math.sqrt(totals[pair])
 
 
 @vectorised

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import step
+from pyclustrd.core.jit import any_int, step
 from pyclustrd.rbase.agglomeration import agglomerate
 from pyclustrd.rbase.distances import distances
 
@@ -39,7 +39,8 @@ def grow(points: Floats, linkage: str) -> Tree:
     largest, squares = float(condensed.max()), linkage == "centroid"
     if squares:
         condensed *= condensed
-    pairs, heights = agglomerate(condensed, "ward.D2" if linkage == "ward" else linkage, np.ones(len(points)))
+    method = "ward.D2" if linkage == "ward" else linkage
+    pairs, heights = agglomerate(condensed, len(points), method, overwrite=True)
     return Tree(pairs, np.sqrt(heights) if squares else heights, largest)
 
 
@@ -82,6 +83,24 @@ def _walk(pairs: Ints, first_shown: int, waiting: Ints, order: Ints) -> None:
             depth += 1
         order[position] = waiting[depth]
         depth -= 1
+
+
+def as_in_r(pairs: Ints) -> tuple[Ints, Ints]:
+    """R's `merge`, in which -j is row j and j is merge j, and R's `order`. Both count from 1."""
+    merge, order = np.empty_like(pairs), np.empty(len(pairs) + 1, np.int64)
+    _renumber(pairs, merge, np.empty_like(order), order)
+    return merge, order
+
+
+@step
+def _renumber(pairs: Ints, merge: Ints, waiting: Ints, order: Ints) -> None:
+    _walk(pairs, any_int(0), waiting, order)
+    for position in range(len(order)):
+        order[position] += 1
+    for number in range(len(pairs)):
+        for side in range(2):
+            node = pairs[number, side]
+            merge[number, side] = -node - 1 if node < len(order) else node - len(pairs)
 
 
 def check_size(n_rows: int, most: int) -> None:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -29,8 +31,24 @@ def test_many_rows_are_shared_among_threads():
 def test_arithmetic_keeps_the_attributes_and_hclust_leaves_the_distances():
     d = np.sqrt(dist(LINE) ** 2) / 2
     assert (d.Labels.tolist(), d.method, np.max(d)) == (list("abcd"), "euclidean", 6.5)
-    assert hclust(d, "ward.D2").dist_method == "euclidean"
+    assert {hclust(d, method).dist_method for method in ("ward.D2", "average", "single")} == {"euclidean"}
     assert list(d) == [0.5, 5, 6.5, 4.5, 6, 1.5]
+
+
+@pytest.mark.parametrize("dtype", [bool, np.uint8, np.int64, np.float32])
+def test_a_plain_matrix_has_the_distances_of_its_frame(dtype):
+    cells = np.random.default_rng(0).integers(0, 3, (9, 12)).astype(dtype)[:, ::2]
+    np.testing.assert_array_equal(dist(cells), dist(pd.DataFrame(cells)))
+
+
+@pytest.mark.parametrize("method", ["single", "average"])
+def test_distances_may_be_read_only_or_strided(method):
+    d = dist(np.random.default_rng(0).integers(1, 6, (20, 3)))
+    frozen = np.frombuffer(d.values.tobytes())
+    for values in (frozen, np.repeat(d.values, 2)[::2]):
+        np.testing.assert_array_equal(
+            hclust(replace(d, values=values), method).merge, hclust(d, method).merge
+        )
 
 
 def test_as_dist_reads_the_lower_triangle():
@@ -87,6 +105,8 @@ def test_the_estimator_measures_categories_by_their_indicators(economies):
         (lambda: dist(LINE, "minkowski", p=0), "p must be finite and above 0"),
         (lambda: dist(pd.DataFrame({"a": [1, None], "b": ["x", "y"]})), "column 'b' is not numeric"),
         (lambda: dist([1, np.inf, np.nan]), "an infinite value in row 2"),
+        (lambda: dist(np.array([[1, 2], [3, -np.inf]])), "column 2 .* an infinite value in row 2"),
+        (lambda: dist(np.empty((0, 2))), "data need 1 or more rows"),
         (lambda: dist(np.zeros(70_000)), "at most 65,536 rows"),
         (lambda: as_dist(TRIANGLE), "must be square"),
         (lambda: as_dist([1, 2]), "cannot be the distances of all pairs"),
