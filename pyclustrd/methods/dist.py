@@ -12,7 +12,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from pyclustrd.core import r_arguments
 from pyclustrd.core.arrays import Floats, Labelled
-from pyclustrd.core.inputs import MAX_CELLS, check_flag, check_number
+from pyclustrd.core.inputs import MAX_CELLS, check_distinct, check_flag, check_number, column_keys
 from pyclustrd.core.names import counted
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.rbase.distances import METRICS, distances, row_starts
@@ -99,10 +99,16 @@ def dist(x: Any, method: str = "euclidean", diag: bool = False, upper: bool = Fa
 
 
 def _points(x: Any) -> tuple[Floats, pd.Index | None]:
-    """A plain matrix is spared the reading of tables, which takes longer than a tree of 50 rows."""
-    plain = type(x) is np.ndarray and x.ndim == 2 and x.dtype.kind in "biuf"
-    if plain and 0 < x.size <= MAX_CELLS and not np.count_nonzero(np.isinf(x)):
-        return x, None
+    """Plain numbers are spared the reading of tables, which takes longer than a tree of 100 rows."""
+    is_frame = type(x) is pd.DataFrame
+    dtypes = set(x.dtypes.tolist()) if is_frame else {x.dtype} if type(x) is np.ndarray else {None}
+    plain = all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes)
+    if plain and x.ndim == 2 and 0 < math.prod(x.shape) <= MAX_CELLS:
+        if is_frame:
+            check_distinct(column_keys(x.columns))
+        points = x.to_numpy(np.float64) if is_frame else x
+        if not np.count_nonzero(np.isinf(points)):
+            return points, x.index if is_frame else None
     data = r_arguments.as_matrix(x)
     return data.values, data.rows
 

@@ -36,9 +36,10 @@ def test_arithmetic_keeps_the_attributes_and_hclust_leaves_the_distances():
 
 
 @pytest.mark.parametrize("dtype", [bool, np.uint8, np.int64, np.float32])
-def test_a_plain_matrix_has_the_distances_of_its_frame(dtype):
+def test_plain_numbers_of_any_type(dtype):
     cells = np.random.default_rng(0).integers(0, 3, (9, 12)).astype(dtype)[:, ::2]
-    np.testing.assert_array_equal(dist(cells), dist(pd.DataFrame(cells)))
+    for table in (cells, pd.DataFrame(cells), cells.tolist()):
+        np.testing.assert_array_equal(dist(table), pdist(cells.astype(float)))
 
 
 @pytest.mark.parametrize("method", ["single", "average"])
@@ -106,6 +107,8 @@ def test_the_estimator_measures_categories_by_their_indicators(economies):
         (lambda: dist(pd.DataFrame({"a": [1, None], "b": ["x", "y"]})), "column 'b' is not numeric"),
         (lambda: dist([1, np.inf, np.nan]), "an infinite value in row 2"),
         (lambda: dist(np.array([[1, 2], [3, -np.inf]])), "column 2 .* an infinite value in row 2"),
+        (lambda: dist(pd.DataFrame({"a": pd.Categorical([1, 2])})), "column 'a' is categorical"),
+        (lambda: dist(pd.DataFrame(np.eye(2), columns=["a", "a"])), "2 columns are named 'a'"),
         (lambda: dist(np.empty((0, 2))), "data need 1 or more rows"),
         (lambda: dist(np.zeros(70_000)), "at most 65,536 rows"),
         (lambda: as_dist(TRIANGLE), "must be square"),
