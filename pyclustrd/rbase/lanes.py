@@ -196,3 +196,19 @@ def _emit_root(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @_compiled_as(lambda lanes: _FLOATS, _emit_root)
 def root(lanes: Lanes) -> Lanes:
     return np.sqrt(lanes)
+
+
+def _emit_total(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    sums, half = values[0], WIDTH
+    while half := half // 2:
+        places = ir.VectorType(_INT32, WIDTH)([lane ^ half for lane in range(WIDTH)])
+        sums = builder.fadd(sums, builder.shuffle_vector(sums, sums, places))
+    return builder.extract_element(sums, _INT32(0))
+
+
+@_compiled_as(lambda lanes: types.float64, _emit_total)
+def total(lanes: Lanes) -> float:
+    """The sum of the lanes, half added to half, on any processor."""
+    while half := len(lanes) // 2:
+        lanes = lanes[:half] + lanes[half:]
+    return float(lanes[0])

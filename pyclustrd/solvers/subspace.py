@@ -23,6 +23,7 @@ from pyclustrd.solvers.linalg import (
     leading_eigenpairs,
     orthonormalise,
 )
+from pyclustrd.solvers.low_rank import LowRank, Spectrum, new_low_rank, solve_low_rank, spectrum_of
 from pyclustrd.solvers.matrix import DataMatrix, project
 from pyclustrd.solvers.partition import (
     Partition,
@@ -53,9 +54,18 @@ class SubspaceState(NamedTuple):
     means: Floats  # k x p: cluster means, times the root of their sizes
     kmeans: Workspace
     eigen: EigenSpace
+    low_rank: LowRank | None  # a quicker way to the same loadings; with None it is not compiled
 
 
-def new_state(model: SubspaceModel, n_clusters: int, n_axes: int) -> SubspaceState:
+def spectrum_if_useful(model: SubspaceModel, n_clusters: int, n_axes: int) -> Spectrum | None:
+    """For `new_state`, where the variables are so many that a whole eigenproblem at each step is slow."""
+    is_useful = len(model.fixed) ** 2 >= max(3 * n_axes * n_clusters**2, 16**2)  # as measured
+    return spectrum_of(model.fixed) if is_useful else None
+
+
+def new_state(
+    model: SubspaceModel, n_clusters: int, n_axes: int, spectrum: Spectrum | None = None
+) -> SubspaceState:
     n_rows, n_variables = model.matrix.shape
     size = n_variables if len(model.fixed) else n_clusters
     return SubspaceState(
@@ -64,6 +74,7 @@ def new_state(model: SubspaceModel, n_clusters: int, n_axes: int) -> SubspaceSta
         np.empty((n_clusters, n_variables)),
         workspace(n_rows, n_clusters, n_axes),
         eigen_space(size, min(n_axes, size)),
+        None if spectrum is None else new_low_rank(spectrum, n_clusters, n_axes),
     )
 
 
@@ -118,9 +129,11 @@ def _pose_among_variables(means: Floats, fixed: Floats, share: float, matrix: Fl
 @step
 def update_loadings(model: SubspaceModel, state: SubspaceState) -> None:
     """The best loadings for the present partition."""
-    loadings, partition, means, _, eigen = state
+    loadings, partition, means, _, eigen, low_rank = state
     if len(model.fixed):
         _weigh_means(partition, model.mean, 1.0, means)
+        if solve_low_rank(low_rank, means, 1 - model.alpha, loadings):
+            return
         _pose_among_variables(means, model.fixed, 1 - model.alpha, eigen.matrix)
     else:
         _weigh_means(partition, model.mean, 0.0, means)
@@ -136,7 +149,7 @@ def update_loadings(model: SubspaceModel, state: SubspaceState) -> None:
 @step
 def _rescore(model: SubspaceModel, state: SubspaceState) -> float:
     """Project the rows and centroids on the loadings, and return the criterion."""
-    loadings, partition, _, _, _ = state
+    loadings, partition = state.loadings, state.partition
     labels, _, _, sizes, scores, centroids = partition
     project(model.matrix, loadings, scores)
     place_centroids(partition, loadings)

@@ -71,22 +71,27 @@ class Problem:
 
 
 def build_model(
-    matrix: DataMatrix, n_clusters: int, alpha: float, products: Floats | None = None
+    matrix: DataMatrix,
+    n_clusters: int,
+    alpha: float,
+    products: Floats | None = None,
+    basis: Floats | None = None,
 ) -> SubspaceModel:
-    """`products` is X'X, if that is at hand."""
+    """`products` is X'X, and `basis` the `span_of` a matrix with categories, if they are at hand."""
     n_rows, n_columns = matrix.shape
     (mean, total), centred = matrix.moments(), matrix
     if n_rows * (mean @ mean) > _EPSILON * total:
         centred = matrix.shifted(mean)
         total, products = centred.moments()[1], None
-    fixed, basis = np.empty((0, 0)), None
+    fixed = np.empty((0, 0))
     if alpha != REDUCED or n_clusters > n_columns:
         products = centred.cross_products() if products is None else products
         fixed = (2 * alpha - 1) * products + alpha * n_rows * np.outer(mean, mean)
         if alpha < REDUCED and matrix.categories is not None:
             # Indicators cannot be turned into their span without being written out. Instead, the directions
             # in which the data do not vary get an eigenvalue below all others, and are never chosen.
-            basis = span_of(matrix, products + n_rows * np.outer(mean, mean))
+            if basis is None:
+                basis = span_of(matrix, products + n_rows * np.outer(mean, mean))
             if basis is not None:
                 fixed -= 2 * np.linalg.norm(products) * (np.eye(n_columns) - basis @ basis.T)
     least_steps = _least_steps(alpha, basis)
@@ -119,7 +124,8 @@ def build_problem(
         model = build_model(as_matrix(factors[1].T), n_clusters, alpha)  # X' = Q R, so X Q = R'
         return Problem(matrix, n_clusters, n_axes, model, factors[0])
     if basis is None or (matrix.categories is not None and not wide):
-        return Problem(matrix, n_clusters, n_axes, build_model(matrix, n_clusters, alpha, products), None)
+        model = build_model(matrix, n_clusters, alpha, products, basis)
+        return Problem(matrix, n_clusters, n_axes, model, None)
     model = build_model(as_matrix(matrix @ basis), n_clusters, alpha)
     return Problem(matrix, n_clusters, n_axes, model._replace(least_steps=_least_steps(alpha, basis)), basis)
 

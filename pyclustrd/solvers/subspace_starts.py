@@ -21,8 +21,16 @@ from pyclustrd.solvers.linalg import (
     multiply,
     orthonormalise,
 )
+from pyclustrd.solvers.low_rank import Spectrum
 from pyclustrd.solvers.partition import forget
-from pyclustrd.solvers.subspace import SubspaceModel, SubspaceState, descend, descent_work, new_state
+from pyclustrd.solvers.subspace import (
+    SubspaceModel,
+    SubspaceState,
+    descend,
+    descent_work,
+    new_state,
+    spectrum_if_useful,
+)
 from pyclustrd.solvers.subspace_problem import Problem
 
 _TOLERANCE = 1e-6
@@ -52,16 +60,17 @@ def best_of_starts(
             begins.append(stream.state.copy())
             stream.runif((piece.stop - piece.start) * n_variables * n_axes)
     jobs = [(seeds[piece], begin) for piece, begin in zip(pieces, begins, strict=True)]
-    found = parallel.run(partial(_best_of_batch, problem, given), jobs, progress="Starts")
+    spectrum = spectrum_if_useful(problem.model, problem.n_clusters, n_axes)
+    found = parallel.run(partial(_best_of_batch, problem, spectrum, given), jobs, progress="Starts")
     _, labels, loadings = min(found, key=lambda fit: fit[0])
     return labels, problem.best_loadings(labels, loadings)
 
 
 def _best_of_batch(
-    problem: Problem, given: Ints | None, job: tuple[Ints, Words]
+    problem: Problem, spectrum: Spectrum | None, given: Ints | None, job: tuple[Ints, Words]
 ) -> tuple[float, Ints, Floats]:
     seeds, begin = job
-    state = new_state(problem.model, problem.n_clusters, problem.n_axes)
+    state = new_state(problem.model, problem.n_clusters, problem.n_axes, spectrum)
     stream, drawn = begin.copy(), np.empty((2, problem.n_axes, problem.matrix.shape[1]))
     draw = _Draw(drawn[0], drawn[1], eigen_space(problem.n_axes, problem.n_axes))
     basis = np.empty((0, 0)) if problem.basis is None else np.ascontiguousarray(problem.basis)
