@@ -2,13 +2,13 @@
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import any_bool, any_int, step
-from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.components import gather, move_variables, refit
 from pyclustrd.solvers.disjoint import DisjointState, descend
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector
 from pyclustrd.solvers.matrix import DataMatrix, project
 from pyclustrd.solvers.partition import forget, place_centroids, recount
 from pyclustrd.solvers.search.shaking import PATIENCE, a_few, below, leave_none_empty, shake_rows, uniform
+from pyclustrd.solvers.search.transfers import assign_by_transfers
 
 _MAX_ITER = 1000
 
@@ -80,7 +80,7 @@ def run_round(
             if kind > 0.5:
                 _shake_groups(stream, state)
         value = descend(
-            matrix, state, assign_by_kmeans, True, 1e-13 * matrix.numeric.size, any_int(_MAX_ITER)
+            matrix, state, assign_by_transfers, True, 1e-13 * matrix.numeric.size, any_int(_MAX_ITER)
         )[0]
         used, failures = used + 1, failures + 1
         if value > highest * (1 + 1e-12):
