@@ -1,5 +1,6 @@
 """The `pyclustrd` command. Commands import what they need when they run, so that --help answers at once."""
 
+import atexit
 import gc
 import io
 import sys
@@ -64,8 +65,9 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code: 1 for a check that failed, 2 for a mistake in its input."""
-    if arguments is None:  # the process is ours, and collecting would add a sixth to a first fit
-        gc.set_threshold(100_000)
+    if arguments is None:  # the process is ours, and collecting would add a quarter to a first fit
+        gc.set_threshold(1_000_000)
+        atexit.register(gc.freeze)  # or the exit would sift all that Numba has left behind
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name need not fit the terminal's encoding
