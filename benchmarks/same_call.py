@@ -1,5 +1,6 @@
 """The R-named functions against the same call in R."""
 
+import compileall
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -131,6 +132,7 @@ def _rscript(call: str) -> float:
 
 def first_calls() -> Iterator[Row]:
     """The very first fit of the economies, which compiles, against Rscript: from start to exit"""
+    compileall.compile_dir(Path(pyclustrd.__file__).parent, quiet=1)  # bytecode, as an installer leaves it
     for method, in_rscript, function, estimator in (
         ("RKM", "clustrd::cluspca(x, 7, 4)", "cluspca(x, 7, 4, seed=1)", "ReducedKMeans"),
         (
