@@ -10,7 +10,7 @@ dependencies:
   - scipy
   - pandas
   - narwhals
-  - numba
+  - numba <0.69
   - llvmlite
   - scikit-learn
   - matplotlib-base

@@ -6,4 +6,4 @@ from pathlib import Path
 
 for need in tomllib.loads(Path("pyproject.toml").read_text())["project"]["dependencies"]:
     need = need.replace("matplotlib", "matplotlib-base")
-    print(need.replace(">=", "=") if "--oldest" in sys.argv else need)
+    print(need.partition(",")[0].replace(">=", "=") if "--oldest" in sys.argv else need)
