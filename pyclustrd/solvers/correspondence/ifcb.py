@@ -10,14 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import any_bool, step
+from pyclustrd.core.jit import any_bool, step, vectorised
 from pyclustrd.rbase.clusters import within_ss
 from pyclustrd.rbase.random import RRandom
+from pyclustrd.solvers.correspondence.indicators import Indicators, count_levels, new_indicators, score_rows
 from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, part_equal_centres, run_kmeans
 from pyclustrd.solvers.correspondence.starts import best_start, run_starts
 from pyclustrd.solvers.linalg import EigenSpace, dot, eigen_space, leading_eigenpairs, orthonormalise
-from pyclustrd.solvers.matrix import DataMatrix, project
-from pyclustrd.solvers.partition import Partition, empty_partition, recount
+from pyclustrd.solvers.matrix import DataMatrix
+from pyclustrd.solvers.partition import Partition, empty_partition
 from pyclustrd.solvers.subspace import _loadings_from_clusters, _pose_among_clusters
 
 _LEAST_GAIN, _MAX_ITER = 1e-8, 101
@@ -34,12 +35,13 @@ class IfcbFit(NamedTuple):
 
 
 class _State(NamedTuple):
-    matrix: DataMatrix
+    indicators: Indicators
     roots: Floats  # L: of the levels' shares
     products: Floats  # L x L: Z'Z for the indicators Z, centred as clustrd's loss centres them
     partition: Partition
     loadings: Floats
     weights: Floats
+    image: Floats  # L: `products` times an axis
     kmeans: KMeans
     eigen: EigenSpace
 
@@ -55,12 +57,13 @@ def best_ifcb(
 
     def state() -> _State:
         return _State(
-            matrix,
+            new_indicators(matrix, n_clusters),
             roots,
             products,
             empty_partition(n_rows, n_levels, n_clusters, n_axes),
             np.empty((n_axes, n_levels)),
             np.empty(n_clusters),
+            np.empty(n_levels),
             new_kmeans(n_rows, n_clusters, n_axes),
             eigen_space(n_clusters, n_axes),
         )
@@ -83,7 +86,7 @@ def _rescore(state: _State) -> None:
     leading_eigenpairs(eigen)
     _loadings_from_clusters(sums, eigen.values, eigen.vectors, loadings)
     orthonormalise(loadings)
-    project(state.matrix, loadings, scores)
+    score_rows(state.indicators, loadings, scores)
     for cluster in range(len(sizes)):
         state.weights[cluster] = sizes[cluster] / n_rows * _shrinkage(state)
         for axis in range(len(loadings)):
@@ -94,8 +97,16 @@ def _rescore(state: _State) -> None:
 
 
 @step
-def _shrinkage(state: Any) -> float:
-    return state.matrix.categories.codes.shape[1] ** -0.25
+def _shrinkage(state: _State) -> float:
+    return state.indicators.categories.codes.shape[1] ** -0.25
+
+
+@vectorised
+def _apply(symmetric: Floats, vector: Floats, image: Floats) -> None:
+    for j in range(len(vector)):
+        weight = vector[j]
+        for i in range(len(image)):
+            image[i] = (image[i] if j else 0.0) + symmetric[j, i] * weight
 
 
 @step
@@ -117,8 +128,9 @@ def _loss(state: _State) -> float:
             for level in range(len(state.roots)):
                 fitted = eigen.vectors[axis, cluster] * loadings[axis, level]
                 overlap += fitted * sums[cluster, level] * state.roots[level]
+        _apply(state.products, loadings[axis], state.image)
         for level in range(len(state.roots)):
-            square += loadings[axis, level] * dot(state.products, level, loadings, axis)
+            square += loadings[axis, level] * state.image[level]
         loss += total * total / n_rows - 2 * stretch * overlap + stretch * stretch * square
     return loss
 
@@ -131,7 +143,7 @@ def _descend(state: _State) -> float:
         _rescore(state)
         part_equal_centres(state.kmeans.centres)
         run_kmeans(state.kmeans, state.partition, any_bool(False))
-        n_moved = recount(state.matrix, state.partition)
+        n_moved = count_levels(state.indicators, state.partition)
         previous, loss = loss, _loss(state)
         if previous - loss <= _LEAST_GAIN or n_moved == 0 or state.kmeans.space.stop[0]:
             break

@@ -45,15 +45,25 @@ def part_equal_centres(centres: Floats) -> None:
 
 
 @step
-def run_kmeans(kmeans: KMeans, partition: Partition, by_lloyd: bool) -> None:
-    """Give the scores new labels and centroids: by Hartigan-Wong, unless that meets an empty cluster."""
+def relabel(kmeans: KMeans, partition: Partition, by_lloyd: bool) -> bool:
+    """Give the scores new labels by Hartigan-Wong or, if that meets an empty cluster, by Lloyd.
+
+    Returns whether it fell to Lloyd. Otherwise the centroids are running means, which round unlike R's.
+    """
     labels, _, _, _, scores, centroids = partition
-    centres, previous, space = kmeans
-    copy_vector(labels, previous)
+    centres, _, space = kmeans
     copy_matrix(centres, centroids)
     fault = EMPTY_CLUSTER if by_lloyd else transfer_points(scores, centroids, labels, space, any_int(10))[1]
     if fault != EMPTY_CLUSTER and fault != TOO_MANY_CLUSTERS:
-        update_means(scores, labels, centroids, space.counts[SIZE])
-    else:
-        copy_matrix(centres, centroids)
-        assign_by_lloyd(scores, centroids, labels, space)
+        return False
+    copy_matrix(centres, centroids)
+    assign_by_lloyd(scores, centroids, labels, space)
+    return True
+
+
+@step
+def run_kmeans(kmeans: KMeans, partition: Partition, by_lloyd: bool) -> None:
+    """Give the scores new labels and centroids."""
+    copy_vector(partition.labels, kmeans.previous)
+    if not relabel(kmeans, partition, by_lloyd):
+        update_means(partition.scores, partition.labels, partition.centroids, kmeans.space.counts[SIZE])

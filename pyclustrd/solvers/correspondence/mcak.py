@@ -6,7 +6,7 @@ sizes. So a row's score is its projection, plus a shift that its own cluster giv
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,11 +16,12 @@ from pyclustrd.rbase.clusters import update_means, within_ss
 from pyclustrd.rbase.hartigan_wong import SIZE
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.solvers.correspondence.arrowhead import Arrowhead, new_arrowhead, solve_arrowhead
+from pyclustrd.solvers.correspondence.indicators import Indicators, count_levels, new_indicators, score_rows
 from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, run_kmeans
 from pyclustrd.solvers.correspondence.starts import best_start, run_starts
 from pyclustrd.solvers.linalg import copy_matrix, multiply
-from pyclustrd.solvers.matrix import DataMatrix, project
-from pyclustrd.solvers.partition import Partition, empty_partition, recount
+from pyclustrd.solvers.matrix import DataMatrix
+from pyclustrd.solvers.partition import Partition, empty_partition
 
 _LEAST_GAIN, _MAX_ITER = 1e-4, 101
 
@@ -36,12 +37,14 @@ class McakFit(NamedTuple):
 
 
 class _State(NamedTuple):
-    matrix: DataMatrix
+    indicators: Indicators
     alpha: float
     axes: Floats  # r x L: the principal axes of X, times alpha / sqrt(n q)
     axes_by_level: Floats  # their transpose
     first_scores: Floats  # d x n
     partition: Partition
+    singular: Floats  # d: with the signs of the axes
+    coefficients: Floats  # d x r: the loadings, in terms of `axes`
     loadings: Floats
     shifts: Floats
     kmeans: KMeans
@@ -68,10 +71,12 @@ def best_mcak(
 
     def state() -> _State:
         return _State(
-            matrix,
+            new_indicators(matrix, n_clusters),
             alpha,
             *fixed,
             empty_partition(n_rows, n_levels, n_clusters, n_axes),
+            np.zeros(n_axes),
+            np.empty((n_axes, len(poles))),
             np.empty((n_axes, n_levels)),
             np.empty((n_clusters, n_axes)),
             new_kmeans(n_rows, n_clusters, n_axes),
@@ -98,33 +103,41 @@ def _pose(state: _State) -> None:
 
 
 @step
-def _refit(state: Any) -> float:
-    """Give the partition its loadings and shifts, and return the loss.
+def _refit(state: _State) -> tuple[float, bool]:
+    """Give the partition its loadings and shifts, and return the loss, and whether an axis has changed.
 
-    That is alpha times what the variables leave unexplained of F, plus 1 - alpha times what the centroids
-    do. Each axis takes the sign that agrees with the centroids, which are from the step before.
+    The loss is alpha times what the variables leave unexplained of F, plus 1 - alpha times what the
+    centroids do. Each axis takes the sign that agrees with the centroids, which are from the step before.
     """
     labels, _, _, sizes, _, centroids = state.partition
     values, vectors, alpha, rest = state.products.values, state.products.vectors, state.alpha, 1 - state.alpha
-    n_components, n_variables = len(state.axes), state.matrix.categories.codes.shape[1]
-    _pose(state)
-    solve_arrowhead(state.products)
-    loss = 0.0
+    n_components, n_variables = len(state.axes), state.indicators.categories.codes.shape[1]
+    loss, changed = 0.0, False
     for axis in range(len(values)):
         singular, agreement, middle, square = math.sqrt(values[axis]), 0.0, 0.0, 0.0
         for cluster in range(len(sizes)):
             weight = math.sqrt(sizes[cluster]) * vectors[axis, n_components + cluster]
             agreement, middle = agreement + weight * centroids[cluster, axis], middle + weight / len(labels)
         signed = singular if agreement >= 0 else -singular
+        state.singular[axis], changed = signed, changed or signed != state.singular[axis]
         for component in range(n_components):
             square += vectors[axis, component] * vectors[axis, component]
-            vectors[axis, component] /= signed
+            state.coefficients[axis, component] = vectors[axis, component] / signed
         for cluster in range(len(sizes)):
             place = vectors[axis, n_components + cluster] / math.sqrt(sizes[cluster])
             state.shifts[cluster, axis] = rest * (place - middle) / signed
         loss += n_variables * (alpha - values[axis] * square / alpha) + rest - signed * agreement
-    multiply(state.axes, vectors, state.loadings)
-    return loss
+    return loss, changed
+
+
+@step
+def _rescore(state: _State) -> None:
+    labels, _, _, _, scores, _ = state.partition
+    multiply(state.axes, state.coefficients, state.loadings)
+    score_rows(state.indicators, state.loadings, scores)
+    for axis in range(len(scores)):
+        for row in range(len(labels)):
+            scores[axis, row] += state.shifts[labels[row], axis]
 
 
 @step
@@ -139,12 +152,14 @@ def _descend(state: _State) -> float:
         run_kmeans(state.kmeans, state.partition, iteration == 0 and len(scores) == 1 and state.alpha < 1)
         if state.alpha == 1:
             return within_ss(scores, labels, centroids)
-        recount(state.matrix, state.partition)
-        previous, loss = loss, _refit(state)
-        project(state.matrix, state.loadings, scores)
-        for axis in range(len(scores)):
-            for row in range(len(labels)):
-                scores[axis, row] += state.shifts[labels[row], axis]
+        # The rows mostly settle at once, and only the loss, which lags, takes two more steps.
+        is_new = count_levels(state.indicators, state.partition) > 0 or iteration == 0
+        if is_new:
+            _pose(state)
+            solve_arrowhead(state.products)
+        previous, (loss, changed) = loss, _refit(state)
+        if is_new or changed:
+            _rescore(state)
         if previous - loss <= _LEAST_GAIN or state.kmeans.space.stop[0]:
             break
     return loss

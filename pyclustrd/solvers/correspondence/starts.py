@@ -12,7 +12,8 @@ from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import routine, step
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import STATE_SIZE, seed_state, uniform
-from pyclustrd.solvers.partition import Partition, forget, recount
+from pyclustrd.solvers.correspondence.indicators import count_levels
+from pyclustrd.solvers.partition import Partition, forget
 
 
 def best_start(
@@ -20,22 +21,29 @@ def best_start(
 ) -> tuple[Any, float]:
     """The state in which the first best start ends, and its loss. `stream` ends where R's would.
 
-    `run` is a descent's own `run_starts`. Its state has a `matrix` and a `partition`.
+    `run` is a descent's own `run_starts`. Its state has `indicators` and a `partition`.
     """
-    seeds, state = stream.draw_seeds(n_starts), new_state()
-    n_rows, (n_clusters, n_axes) = len(state.partition.labels), state.partition.centroids.shape
-    work = 10.0 * n_rows * n_axes * (state.matrix.n_variables + 10 * n_clusters)
+    seeds, best = stream.draw_seeds(n_starts), 0  # from a given partition, all starts are the same
+    leader = [(math.inf, -1, new_state())]  # the loss, number and state of the best start that ends a batch
+    n_rows, n_variables = leader[0][2].indicators.categories.codes.shape
+    n_clusters, n_axes = leader[0][2].partition.centroids.shape
+    work = 10.0 * n_rows * n_axes * (n_variables + 10 * n_clusters)
     losses = partial(_losses, run, work, np.empty(0, np.int64) if given is None else given)
-    best = 0  # from a given partition, all starts are the same
+
+    def run_batch(piece: slice) -> Floats:
+        found = losses(own := new_state(), seeds[piece])
+        leader[0] = min(leader[0], (found[-1], piece.stop - 1, own))  # a lost race only costs time
+        return found
+
     if given is None:
         seed_state(stream.state, int(seeds[-1]))
         stream.runif(n_rows)
         if n_starts > 1:
-            batches = [seeds[piece] for piece in parallel.batches(n_starts, work)]
-            found = parallel.run(lambda batch: losses(new_state(), batch), batches, progress="Starts")
+            found = parallel.run(run_batch, parallel.batches(n_starts, work), progress="Starts")
             best = int(np.concatenate(found).argmin())
-    # Running the best start again is cheaper than copying each that leads for a while.
-    return state, float(losses(state, seeds[best : best + 1])[0])
+    loss, number, state = leader[0]
+    # Running any other start again is cheaper than copying each that leads for a while.
+    return state, float(loss if number == best else losses(state, seeds[best : best + 1])[0])
 
 
 def _losses(run: Callable[..., None], work: float, given: Ints, state: Any, seeds: Ints) -> Floats:
@@ -50,7 +58,7 @@ def run_starts(
 ) -> None:
     for start in range(len(seeds)):
         _draw_partition(state.partition, seeds[start], given, stream)
-        recount(state.matrix, state.partition)
+        count_levels(state.indicators, state.partition)
         losses[start] = descend(state)
 
 
