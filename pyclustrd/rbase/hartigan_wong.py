@@ -204,7 +204,8 @@ def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace, 
                     gap = axes[axis, index(point)] - centres[index(own), axis]
                     far_gap = axes[axis, index(point)] - centres[index(target), axis]
                     near, far = near + gap * gap, far + far_gap * far_gap
-                if far >= near * weights[_LEAVE, index(own)] / weights[_JOIN, index(target)]:
+                gain, join = near * weights[_LEAVE, index(own)], weights[_JOIN, index(target)]
+                if far * join > gain * (1 + 1e-15) or far >= gain / join:
                     if screening:
                         margin = (math.sqrt(far) - ratio * math.sqrt(near)) * share
                         safe_until[index(point)] = earlier_drift - drift + margin

@@ -243,11 +243,14 @@ def move_rows(matrix: DataMatrix, sources: Ints, targets: Ints, sums: Floats, si
             continue
         n_moved += 1
         sources[row] = target
-        sizes[target] += 1
-        for column in range(len(numeric)):
-            sums[target, column] += numeric[column, row]
-        if source >= 0:
+        sizes[index(target)] += 1
+        if source < 0:
+            for column in range(len(numeric)):
+                sums[index(target), column] += numeric[column, row]
+        else:
             sizes[source] -= 1
             for column in range(len(numeric)):
-                sums[source, column] -= numeric[column, row]
+                value = numeric[column, row]
+                sums[index(target), column] += value
+                sums[source, column] -= value
     return n_moved
