@@ -3,6 +3,8 @@
 In compiled code, lanes are one of LLVM's vectors, which it maps to the instructions that the processor has.
 Arithmetic and comparisons work lane by lane, and round as they do on single numbers. Without compilation,
 lanes are a NumPy array, and the functions here run as they are written.
+
+Lanes stand on the left of an operator. As elsewhere in a kernel, no position is checked.
 """
 
 import operator
@@ -66,9 +68,8 @@ def _define(operation: Any, emitters: dict[_Lanes, Callable[..., Any]], result: 
     """An operator between lanes on the left, and lanes or a single number on the right."""
 
     def typer(left: Any, right: Any) -> Any:
-        return (
-            (result or left) if left in emitters and (right == left or right in types.number_domain) else None
-        )
+        fits = left in emitters and (right == left or right in types.number_domain)
+        return (result or left) if fits else None
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         left, right = signature.args
@@ -103,9 +104,8 @@ def _emit_access(context: Any, builder: Any, signature: Any, values: Any) -> Any
     array = context.make_array(kind)(context, builder, values[0])
     position = cgutils.unpack_tuple(builder, values[1]) if kind.ndim > 1 else [values[1]]
     vector, own = context.get_value_type(_Lanes(kind.dtype)), f"v{WIDTH}{kind.dtype.name[0]}64.p0"
-    start = builder.bitcast(
-        cgutils.get_item_pointer(context, builder, kind, array, position), vector.as_pointer()
-    )
+    item = cgutils.get_item_pointer(context, builder, kind, array, position)
+    start = builder.bitcast(item, vector.as_pointer())
     room = builder.sub(builder.extract_value(array.shape, kind.ndim - 1), position[-1])
     result = cgutils.alloca_once(builder, vector)
     with builder.if_else(builder.icmp_signed(">=", room, room.type(WIDTH)), likely=True) as (whole, part):
@@ -115,17 +115,18 @@ def _emit_access(context: Any, builder: Any, signature: Any, values: Any) -> Any
             else:
                 builder.store(builder.load(start, align=8), result)
         with part:
-            inside = builder.icmp_signed(
-                "<", _emit_numbers(context), _spread(context, builder, room, types.int64, _INTS)
-            )
+            rooms = _spread(context, builder, room, types.int64, _INTS)
+            place = start, _INT32(8), builder.icmp_signed("<", _emit_numbers(context), rooms)
             if storing:
-                _call(builder, f"llvm.masked.store.{own}", ir.VoidType(), values[2], start, _INT32(8), inside)
+                _call(builder, f"llvm.masked.store.{own}", ir.VoidType(), values[2], *place)
             else:
-                builder.store(
-                    _call(builder, f"llvm.masked.load.{own}", vector, start, _INT32(8), inside, vector(None)),
-                    result,
-                )
+                builder.store(_call(builder, f"llvm.masked.load.{own}", vector, *place, vector(None)), result)
     return context.get_dummy_value() if storing else builder.load(result)
+
+
+def _stretch(array: Any, position: Any) -> Any:
+    row, first = (array[position[:-1]], position[-1]) if array.ndim > 1 else (array, position)
+    return row[first : first + WIDTH]
 
 
 def _lanes_of(array: Any) -> _Lanes | None:
@@ -135,16 +136,14 @@ def _lanes_of(array: Any) -> _Lanes | None:
 @_compiled_as(lambda array, position: _lanes_of(array), _emit_access)
 def load(array: Any, position: Any) -> Lanes:
     """The numbers along a row from `position` on. Past the row's end they are zero."""
-    *row, first = np.atleast_1d(position)
-    found = array[tuple(row)][first : first + WIDTH]
-    return np.append(found, np.zeros(WIDTH - len(found), array.dtype))
+    found = _stretch(array, position)
+    return np.concatenate([found, np.zeros(WIDTH - len(found), array.dtype)])
 
 
 @_compiled_as(lambda array, position, lanes: types.none if lanes == _lanes_of(array) else None, _emit_access)
 def store(array: Any, position: Any, lanes: Lanes) -> None:
     """The reverse of `load`. Lanes past the row's end are dropped."""
-    *row, first = np.atleast_1d(position)
-    target = array[tuple(row)][first : first + WIDTH]
+    target = _stretch(array, position)
     target[:] = lanes[: len(target)]
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import any_int, step
+from pyclustrd.rbase.lanes import WIDTH, load, spread, total
 from pyclustrd.solvers.linalg import EigenSpace, copy_matrix, dot, eigen_space, leading_eigenpairs
 from pyclustrd.solvers.partition import Partition
 
@@ -111,10 +112,10 @@ def _power_method(parts: Components, group: int, variable: int, sign: float, slo
         for a in range(n_clusters):
             overlap += sign * mean[a] * vector[a]
         for a in range(n_clusters):
-            total, own = overlap * mean[a], vector[a]
+            entry, own = overlap * mean[a], vector[a]
             for b in range(n_clusters):
-                total += gram[a, b] * vector[b]
-            image[a], square, length = total, square + total * own, length + own * own
+                entry += gram[a, b] * vector[b]
+            image[a], square, length = entry, square + entry * own, length + own * own
         if square <= 1e-12 * size * length or (length <= 1e-24 * size and not warm):
             # Mirrored variables cancel and leave nothing of the start: begin from the strongest cluster.
             for a in range(n_clusters):
@@ -136,14 +137,13 @@ def _power_method(parts: Components, group: int, variable: int, sign: float, slo
 @step
 def _ceiling(grams: Floats, group: int, means: Floats, variable: int) -> float:
     """A bound on the share of F of `group` with `variable` added: no eigenvalue is above C's norm."""
-    total = 0.0
-    for a in range(means.shape[1]):
-        row = 0.0
-        for b in range(means.shape[1]):
-            entry = grams[group, a, b] + means[variable, a] * means[variable, b]
-            row += entry * entry
-        total += row
-    return math.sqrt(total)
+    squares = spread(0.0)
+    for first in range(0, means.shape[1], WIDTH):
+        mean = load(means, (variable, first))
+        for a in range(means.shape[1]):
+            entries = load(grams, (group, a, first)) + mean * means[variable, a]
+            squares = squares + entries * entries
+    return math.sqrt(total(squares))
 
 
 @step

@@ -29,6 +29,8 @@ from pyclustrd.methods.disjoint.solution import disjoint_solution
 from pyclustrd.rbase.random import RRandom, as_stream
 from pyclustrd.solvers.disjoint_starts import best_of_runs
 
+_CLASS_COLUMN = pd.Index(["CDPCA Class"])  # made once, as pandas is slow to make an index of text
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CDpcaResult(Result):
@@ -126,10 +128,9 @@ def CDpca(
         error = _residual_norm(scaled, fit) / n_rows
 
     F = fit.objective
-    columns = (
-        {"CDPCA Class": labels + 1} if classes is None else {"Real Class": classes, "CDPCA Class": labels + 1}
-    )
-    tableclass = pd.DataFrame(columns, index=table.rows)
+    tableclass = pd.DataFrame(labels[:, None] + 1, table.rows, _CLASS_COLUMN.view(), copy=False)
+    if classes is not None:
+        tableclass.insert(0, "Real Class", classes)
     result = CDpcaResult(
         timeallloops=seconds,
         timebestloop=best.seconds,
@@ -145,7 +146,7 @@ def CDpca(
         tableclass=tableclass,
         pseudocm=None
         if classes is None
-        else tableclass.groupby(list(columns), observed=True).size().unstack(fill_value=0),
+        else tableclass.groupby(list(tableclass), observed=True).size().unstack(fill_value=0),
         Y=table.labelled(fit.scores, table.rows, fit.axis_names),
         Ybar=table.labelled(fit.centroids, fit.cluster_names, fit.axis_names),
         dorder=table.labelled(shares[order], fit.axis_names),
