@@ -122,6 +122,21 @@ def test_nested_work_stays_on_its_workers_thread():
     assert parallel.run(outer, range(4)) == [True] * 4
 
 
+def test_the_caller_works_beside_its_threads():
+    barrier = threading.Barrier(3, timeout=20)
+    workers = parallel.run(lambda _: (barrier.wait(), threading.get_ident())[1], range(3), n_jobs=3)
+    assert threading.get_ident() in workers
+
+
+def test_the_first_error_in_the_order_of_the_items_is_raised():
+    def fail(number):
+        time.sleep(0.05 * (number == 0))
+        raise ValueError(f"item {number}")
+
+    with pytest.raises(ValueError, match="item 0"):
+        parallel.run(fail, range(6), n_jobs=3)
+
+
 def test_an_error_in_a_worker_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         parallel.run(lambda number: 1 / number, [2, 1, 0, 1])

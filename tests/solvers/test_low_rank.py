@@ -53,6 +53,11 @@ def test_the_vectors_are_right_or_are_not_given(kind):
     assert (count == 0) == (kind == "twins")
 
 
+def test_a_start_that_is_a_lesser_eigenvector_is_not_taken_for_the_answer():
+    """The iteration begins from all ones, and here never leaves them."""
+    assert not solved(np.zeros((2, 2)), np.array([[1.0, -1.0]]), 1.0, 1)
+
+
 @pytest.mark.parametrize("alpha", [0, 0.3, 0.8, 1])
 @pytest.mark.parametrize("mixed", [False, True])
 def test_a_fit_is_the_same_without_it(monkeypatch, alpha, mixed):

@@ -78,3 +78,14 @@ def test_the_same_transfers_are_made(seed):
     wanted, wanted_iterations = naive(*drawn(seed))
     np.testing.assert_array_equal(labels, wanted)
     assert iterations == wanted_iterations
+
+
+@pytest.mark.parametrize("seed", [8965, 15192, 17238])
+def test_a_near_tie_is_settled_by_rs_division(seed):
+    """In these, comparing the two weighted distances would choose another cluster."""
+    random = np.random.default_rng(seed)
+    points = random.integers(5, size=(20, 2)).astype(float)
+    centres = random.permutation(np.unique(points, axis=0))[:6]
+    labels, iterations, _ = hartigan_wong(points, centres)
+    wanted, wanted_iterations = naive(points, centres, 10)
+    assert (labels.tolist(), iterations) == (wanted.tolist(), wanted_iterations)
