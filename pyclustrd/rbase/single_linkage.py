@@ -14,7 +14,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import index, step, vectorised
+from pyclustrd.core.jit import any_int, index, step, vectorised
 from pyclustrd.rbase.distances import row_offset
 
 
@@ -30,7 +30,7 @@ class _Forest(NamedTuple):
     nodes: Ints
     kept: Ints  # by merge: its two places
     gone: Ints
-    waiting: Ints  # the positions of the rows whose clusters are not yet known as neighbours
+    waiting: Ints  # the rows whose clusters are not yet known as neighbours
     neighbours: Ints
     reached: Ints  # by place: the first merge of the last cluster to which it was a neighbour
     touching: Ints  # likewise, but set by row, for those that are themselves so near
@@ -127,23 +127,26 @@ def _order_neighbours(
 ) -> None:
     """Fill `gone` from `first` to `last`, with the clusters that `kept` takes in from `begin` to `end`."""
     offsets, positions, rows, homes, begins, ends, _, _, gone, waiting, neighbours, reached, touching = forest
-    n_waiting, n_neighbours, newest = 0, 0, kept
+    n_waiting, n_neighbours, n_stale, newest = 0, 0, 0, kept
     for row in range(kept, len(rows)):  # in the rows' own order, in which their distances are stored
-        waiting[index(n_waiting)] = position = positions[index(row)]
+        waiting[index(n_waiting)], position = row, positions[index(row)]
         n_waiting += (begin <= position) & (position < end) & (homes[index(position)] != kept)
     for merge in range(first, last):
-        members, n_listed, n_waiting = rows[begins[newest] : ends[newest]], n_waiting, 0
-        for position in waiting[:n_listed]:
-            row, home = rows[index(position)], homes[index(position)]
-            if reached[index(home)] == first and merge > first:
-                continue
-            waiting[index(n_waiting)], n_waiting = position, n_waiting + 1
-            for member in members:
-                if condensed[index(offsets[index(min(row, member))] + max(row, member))] == height:
-                    if reached[home] != first:
-                        neighbours[n_neighbours], n_neighbours = home, n_neighbours + 1
-                    reached[home] = touching[row] = first
-                    break
+        for member in rows[begins[newest] : ends[newest]]:
+            if 8 * n_stale > n_waiting:  # `_remembered` needs each row that touches, and later steps only one
+                n_listed, n_waiting, n_stale = n_waiting, 0, 0
+                for row in waiting[:n_listed]:
+                    mark = touching[row] if merge == first else reached[homes[positions[row]]]
+                    waiting[index(n_waiting)], n_waiting = row, n_waiting + (mark != first)
+            slot = _next_at(condensed, offsets, member, waiting[:n_waiting], any_int(0), height)
+            while slot < n_waiting:
+                row = waiting[slot]
+                home, touching[row] = homes[positions[row]], first
+                if reached[home] != first:
+                    neighbours[n_neighbours], n_neighbours, reached[home] = home, n_neighbours + 1, first
+                    n_stale += ends[home] - begins[home]
+                n_stale += 1
+                slot = _next_at(condensed, offsets, member, waiting[:n_waiting], slot + 1, height)
         wanted = _remembered(forest, kept, first) if merge == first and n_neighbours > 1 else -1
         chosen = 0
         for slot in range(n_neighbours):
@@ -152,6 +155,21 @@ def _order_neighbours(
         gone[merge] = newest = neighbours[chosen]
         n_neighbours -= 1
         neighbours[chosen] = neighbours[n_neighbours]
+
+
+@step
+def _next_at(condensed: Floats, offsets: Ints, row: int, others: Ints, slot: int, height: float) -> int:
+    """The next slot of the sorted `others` whose row is at this distance from `row`, or their number."""
+    while slot < len(others) and others[index(slot)] < row:
+        if condensed[index(offsets[index(others[index(slot)])] + row)] == height:
+            return slot
+        slot += 1
+    offset = offsets[row]
+    while slot < len(others):
+        if others[index(slot)] != row and condensed[index(offset + others[index(slot)])] == height:
+            return slot
+        slot += 1
+    return slot
 
 
 @step
