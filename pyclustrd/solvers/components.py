@@ -13,7 +13,8 @@ import numpy as np
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import any_int, step
 from pyclustrd.rbase.lanes import WIDTH, load, spread, total
-from pyclustrd.solvers.linalg import EigenSpace, copy_matrix, dot, eigen_space, leading_eigenpairs
+from pyclustrd.solvers.dominant import dominant_eigenpair
+from pyclustrd.solvers.linalg import dot
 from pyclustrd.solvers.partition import Partition
 
 # matlib's power method, which CDpca uses: from all ones, to this change in the vector, in this many steps.
@@ -36,7 +37,7 @@ class Components(NamedTuple):
     vector: Floats  # k: the power method's iterate,
     image: Floats  # k: C times it,
     last_image: Floats  # k: and the same a step before
-    eigen: EigenSpace | None  # None where no fit is exact, so that the eigensolver is not compiled
+    powers: Floats | None  # scratch for an exact fit; with None, the code for one is not compiled
 
 
 def empty_components(n_variables: int, n_clusters: int, n_axes: int, exact: bool) -> Components:
@@ -53,7 +54,7 @@ def empty_components(n_variables: int, n_clusters: int, n_axes: int, exact: bool
         np.empty(n_clusters),
         np.empty(n_clusters),
         np.empty(n_clusters),
-        eigen_space(n_clusters, 1) if exact else None,
+        np.empty((2, n_clusters, n_clusters)) if exact else None,
     )
 
 
@@ -154,25 +155,12 @@ def _adopt(parts: Components, group: int, slot: int, value: float) -> None:
 
 
 @step
-def _solve_exactly(eigen: EigenSpace | None, grams: Floats, group: int, trial: Floats) -> float:
-    """A group's share of F. Its direction goes to `trial[_FROM]`."""
-    if eigen is None:
-        return 0.0
-    copy_matrix(grams[group], eigen.matrix)
-    leading_eigenpairs(eigen)
-    value = eigen.values[0] if eigen.values[0] > 1e-20 else 0.0
-    for a in range(len(eigen.matrix)):
-        trial[_FROM, a] = eigen.vectors[0, a] / math.sqrt(value) if value else 0.0
-    return float(value)
-
-
-@step
 def refit(parts: Components, exact: bool) -> None:
     """Fit every component afresh: exactly, or as R does."""
     slot = any_int(_FROM)
     for group in range(len(parts.counts)):
         if exact:
-            value = _solve_exactly(parts.eigen, parts.grams, group, parts.trial)
+            value = dominant_eigenpair(parts.grams, group, parts.powers, parts.trial[_FROM])
         else:
             value = _power_method(parts, group, slot, 0.0, slot, exact)
         _adopt(parts, group, slot, value)

@@ -82,7 +82,7 @@ def descend(
     """Climb from the state's labels and groups until a step gains at most `tolerance`; return F and steps.
 
     R assigns the rows once a step, and refits a component, by the power method, only when a variable moves.
-    The search runs k-means to the end, and with `exact` refits every component at each step.
+    The search moves them lap after lap, and with `exact` refits every component at each step.
     """
     loadings, partition, parts, space = state
     recount(matrix, partition)
