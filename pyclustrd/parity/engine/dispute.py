@@ -48,13 +48,14 @@ class Dispute:
         comparison = None if r.error is not None else self.case.compare(self.port, r, self.tolerances)
         return replace(self, r=r, comparison=comparison, mended=mended)
 
-    def ask(self, question: str, case: Case, mended: bool) -> RResult | None:
-        """R's answer to a variant of the call: from live R, or else from the recording if that holds it."""
+    def ask(self, question: str, case: Case, mended: bool, limit: float | None = None) -> RResult | None:
+        """R's answer to a variant of the call: from live R, or else from the recording if that holds it.
+
+        To run past a `limit` in seconds counts as an error of R's, and does not end the check.
+        """
         if self.answers is None:
             return None
         if self.live and question not in self.answers:
-            # R can loop for ever on a nudged table. That is no answer, and must not end the check.
-            limit = None if case is self.case else max(30.0, 20 * (self.r.seconds or 0))
             try:
                 self.answers[question] = case.run_r(limit, mended)
             except RTimeout as stopped:

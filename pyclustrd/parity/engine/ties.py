@@ -115,8 +115,9 @@ class _Nudging:
         dispute = self.dispute
         cases = (_nudged if kind == "nudge" else _jittered)(dispute.case)
         tries = max(2, int(R_SECONDS / (dispute.r.seconds or 1))) if dispute.live else None
+        limit = max(30.0, 20 * (dispute.r.seconds or 0))  # R can loop for ever on a nudged table
         for number, case in enumerate(islice(cases, tries), start=1):
-            answer = dispute.ask(question := f"{kind} {number}", case, dispute.mended)
+            answer = dispute.ask(question := f"{kind} {number}", case, dispute.mended, limit)
             if answer is not None and answer.error is None:
                 yield question, case, answer
 
