@@ -19,6 +19,7 @@ TALL = pd.DataFrame(
 )
 MIRRORED = ECO[["crime", "cost_of_living", "rent"]].round().assign(safety=lambda data: 100 - data.crime)
 THREE_ROWS = ECO.iloc[[0, 1, 2] * 4, :4].reset_index(drop=True)
+THREE_LEVELS = np.column_stack([np.repeat([-4.0, 0, 4], 4), [-1, 1] * 6])
 RARE = SMALL.assign(**{f"rare{row}": np.arange(30) == row for row in range(3)})
 UNSCALED = {"scale": False, **BRIEF}
 ALL_THIRDS, THIRDS = (
@@ -130,6 +131,9 @@ KNOWN = {
         "tuneclus", ECO, RRandom(1), nclusrange=[6, 7], ndimrange=[2, 3], criterion="crit", nstart=1
     ),
     "first-cell-skipped": call("tuneclus", ECO, nclusrange=[2, 3], ndimrange=2, nstart=1),
+    "zero-score-dropped": call(
+        "tuneclus", THREE_LEVELS, 4, nclusrange=3, ndimrange=1, criterion="crit", nstart=1, **RAW_FKM
+    ),
     "cells-without-a-fit": call("tuneclus", SMALL, nclusrange=3, ndimrange=[2, 20], nstart=1),
     "global-raw-distance": call("global_bootclus", SMALL, nclusrange=3, **BRIEF),
     "local-raw-distance": call("local_bootclus", SMALL, nclus=3, **BRIEF),

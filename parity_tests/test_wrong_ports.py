@@ -16,8 +16,8 @@ from .examples import ECO, IDENTICAL, KNOWN, RAW_FKM, TIES, call
 SEVEN = call("cluspca", ECO, nclus=7, ndim=4, nstart=1)
 SHIFTED = call("cluspca", ECO + 1000, nclus=5, ndim=2, nstart=1, **RAW_FKM)
 VARIMAX = call("cluspca", ECO, nclus=5, ndim=3, nstart=1, rotation="varimax")
-# Ratings, on which both R and the port end elsewhere when the data move by a rounding error.
-RATINGS = call("cluspca", (ECO.iloc[:, :3].rank() // 26).to_numpy(), 21, nclus=7, ndim=2, nstart=1)
+# Ratings, on which a rounding error in the data decides where the start ends.
+RATINGS = call("cluspca", (ECO.iloc[:, :3].rank() // 26).to_numpy(), 37, nclus=7, ndim=2, nstart=1)
 
 
 def claiming(result, **changes):

@@ -2,7 +2,7 @@
 #
 # A wrapper may define `mend()`, which builds a function with the wrapper's own arguments. That function runs
 # the original with each faulty step put right, and calls `fault` with the register's name for each step that it
-# had to put right. The name "rounding" marks a step at which rounding alone parted equal rows, which is a tie.
+# had to put right. The name "rounding" marks a step at which rounding alone parted equal scores, which is a tie.
 # The verdict on a call always begins with the original as it is.
 
 fault <- function(name) {
@@ -48,9 +48,9 @@ renamed <- function(data, reserved, name) {
 }
 
 # The rows, with each that differs from an earlier one only by rounding made equal to it.
-without_rounding <- function(rows) {
+without_rounding <- function(rows, noise = 1e-12 * max(abs(rows))) {
   rows <- as.matrix(rows)
-  near <- as.matrix(stats::dist(rows)) <= 1e-12 * max(abs(rows))
+  near <- as.matrix(stats::dist(rows)) <= noise
   rows[max.col(near, "first"), , drop = FALSE]
 }
 

@@ -87,6 +87,53 @@ KNOWN = {
     "labels-by-equal-centroids": Call(
         "global_bootclus", Table("planted", 10, 2, 131845), {"nclusrange": 4, "nboot": 1, "nstart": 1}, 2
     ),
+    # A wide table is turned into its span, which must not part the copies of a row in a resample.
+    "copies-in-a-wide-resample": Call(
+        "global_bootclus",
+        Table("wide", 10, 22, 1365522),
+        {"nclusrange": [4, 5], "ndim": 1, "nboot": 2, "nstart": 2},
+        81780,
+    ),
+    # clustrd's rounding ranks two clusters that hold copies of one row, whatever the row's own last digits.
+    "descent-from-equal-centroids": Call(
+        "global_bootclus",
+        Table("duplicated", 11, 9, 1535311353),
+        {"nclusrange": [4, 5], "ndim": 1, "nboot": 2, "nstart": 2},
+        2135443585,
+    ),
+    # It does not rank them in the partition that it starts from.
+    "start-from-equal-centroids": Call(
+        "local_bootclus",
+        Table("integer", 11, 2, 606996621),
+        {"nclus": 5, "ndim": 1, "nboot": 2, "nstart": 1},
+        1211838465,
+    ),
+    # One level against the rest is a perfect axis, along which only noise could move the other rows.
+    "perfect-fit-of-a-level": Call(
+        "cluspcamix",
+        Survey("planted", 82, 1, 1, 1),
+        {"nclus": 3, "ndim": 1, "method": "mixedFKM", "nstart": 1, "scale": False},
+        0,
+    ),
+    "perfect-cells": Call(
+        "tuneclus",
+        Survey("ratings", 80, 1, 1, 670025485),
+        {"nclusrange": 4, "ndimrange": [1, 2], "method": "mixedFKM", "criterion": "crit", "nstart": 2},
+        2073531868,
+    ),
+    "silhouettes-of-equal-scores": Call(
+        "tuneclus",
+        Survey("ratings", 54, 2, 1, 1437279088),
+        {"nclusrange": 5, "ndimrange": 1, "method": "mixedFKM", "dst": "low", "nstart": 1},
+        1767156946,
+    ),
+    # The best cell has more perfect axes than it was asked for.
+    "free-axes-of-the-best-cell": Call(
+        "tuneclus",
+        Survey("planted", 66, 2, 1, 555056811),
+        {"nclusrange": 6, "ndimrange": [1, 2], "method": "mixedFKM", "nstart": 2},
+        2059035417,
+    ),
 }
 
 

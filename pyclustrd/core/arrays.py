@@ -23,7 +23,17 @@ def count_distinct(rows: Floats, enough: int) -> int:
     """The number of distinct rows, counted no further than `enough`."""
     seen = set()
     for row in rows:
-        seen.add((row + 0.0).tobytes())  # adding zero makes -0.0 and 0.0 alike
+        seen.add(_key(row))
         if len(seen) == enough:
             break
     return len(seen)
+
+
+def first_copies(rows: Floats) -> list[int]:
+    """For each row, the number of the first that equals it."""
+    firsts: dict[bytes, int] = {}
+    return [firsts.setdefault(_key(row), number) for number, row in enumerate(rows)]
+
+
+def _key(row: Floats) -> bytes:
+    return (row + 0.0).tobytes()  # adding zero makes -0.0 and 0.0 alike

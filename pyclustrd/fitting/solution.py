@@ -18,6 +18,7 @@ from pyclustrd.fitting.encoder import Encoded
 from pyclustrd.fitting.margins import Margins, column_variances
 from pyclustrd.fitting.model import Model
 from pyclustrd.rbase.clusters import cluster_means
+from pyclustrd.solvers.canonical import without_noise
 from pyclustrd.solvers.validity import within_squares
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 # A cluster is small with this many rows, or with up to four times as many that are under 1% of all.
 _HANDFUL = 5
+_ROUNDING = 1e-13  # of the terms that a centroid is summed from
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -50,6 +52,7 @@ class Solution(Model):
         sizes = np.bincount(labels)
         scores = encoded.matrix @ loadings if scores is None else scores
         profiles = encoded.cluster_means(labels, sizes)
+        noise = _ROUNDING * np.abs(profiles) @ np.abs(loadings)
         return cls(
             encoder=encoded.encoder,
             rows=encoded.data.rows,
@@ -57,7 +60,7 @@ class Solution(Model):
             sizes=sizes,
             loadings=loadings,
             scores=scores,
-            centroids=cluster_means(scores, labels, len(sizes)),
+            centroids=without_noise(cluster_means(scores, labels, len(sizes)), noise),
             profiles=profiles,
             variances=column_variances(encoded.matrix, sizes @ profiles / len(labels)),
             **more,

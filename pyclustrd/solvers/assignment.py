@@ -58,14 +58,29 @@ def _refill_from_closest(
 
 
 @step
-def assign_by_kmeans(partition: Partition, loadings: Floats, space: Workspace) -> None:
+def _place_as_in_r(partition: Partition, loadings: Floats, space: Workspace, is_start: bool) -> None:
+    """The centroids. If two coincide, as those of copies of one row do, clustrd's rounding ranks them.
+
+    It does not for the partition that it starts from, whose means it takes before it projects them.
+    """
+    _, counted, _, _, scores, centroids = partition
+    place_centroids(partition, loadings)
+    for cluster in range(0 if is_start else len(centroids)):
+        for other in range(cluster):
+            if abs(centroids[cluster, 0] - centroids[other, 0]) < 1e-10 * abs(centroids[other, 0]):
+                _cholesky_means(scores, counted, centroids, space.counts[SIZE])
+                return
+
+
+@step
+def assign_by_kmeans(partition: Partition, loadings: Floats, space: Workspace, is_start: bool) -> None:
     """cluspca's step: Hartigan-Wong from the cluster means or, if that meets an empty cluster, Lloyd."""
     labels, _, _, _, scores, centroids = partition
-    place_centroids(partition, loadings)
+    _place_as_in_r(partition, loadings, space, is_start)
     fault = transfer_points(scores, centroids, labels, space, any_int(10))[1]
     if fault != EMPTY_CLUSTER and fault != TOO_MANY_CLUSTERS:
         return
-    place_centroids(partition, loadings)
+    _place_as_in_r(partition, loadings, space, is_start)
     assign_by_lloyd(scores, centroids, labels, space)
 
 

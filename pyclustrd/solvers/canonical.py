@@ -1,4 +1,4 @@
-"""Fixed rules for what the models leave free: the order of the clusters and the sign of each axis."""
+"""Fixed rules for what the models leave free: the order of the clusters, signs, and the last digits."""
 
 import numpy as np
 
@@ -12,6 +12,18 @@ def by_size(labels: Ints, keep_ties: bool = False) -> Ints:
     if not keep_ties:
         ties[labels[::-1]] = np.arange(len(labels))[::-1]
     return np.argsort(np.lexsort((ties, -sizes)))[labels]
+
+
+def without_noise(centroids: Floats, noise: Floats | float) -> Floats:
+    """Values of an axis within `noise` of each other made equal, so that their clusters tie exactly."""
+    places = np.argsort(centroids, axis=0), np.arange(centroids.shape[1])
+    ranked = centroids[places]
+    close = ranked[1:] - ranked[:-1] <= np.broadcast_to(noise, centroids.shape)[places][1:]
+    for rank, axis in np.argwhere(close):
+        ranked[rank + 1, axis] = ranked[rank, axis]
+    equalled = np.empty_like(centroids)
+    equalled[places] = ranked
+    return equalled
 
 
 def signs(loadings: Floats) -> Floats:

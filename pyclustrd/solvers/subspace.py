@@ -33,6 +33,7 @@ from pyclustrd.solvers.partition import (
 )
 
 REDUCED = 0.5  # the alpha at which only the cluster means shape the loadings
+PERFECT = 1e-12  # a criterion of factorial k-means below this share of each axis's spread is rounding
 
 
 class SubspaceModel(NamedTuple):
@@ -155,12 +156,16 @@ def _rescore(model: SubspaceModel, state: SubspaceState) -> float:
     place_centroids(partition, loadings)
     # Sums of squares are taken about the mean, so that uncentred data lose no digits.
     between = outside = 0.0
+    narrowest = math.inf
     middle = state.kmeans.anchors
     for axis in range(len(loadings)):
         middle[0, axis] = dot(model.mean, any_int(0), loadings, axis)
+        spread = 0.0
         for cluster in range(len(sizes)):
             gap = centroids[cluster, axis] - middle[0, axis]
-            between += sizes[cluster] * gap * gap
+            spread += sizes[cluster] * gap * gap
+        between += spread
+        narrowest = spread if spread < narrowest else narrowest
     for j in range(loadings.shape[1]):
         gap = model.mean[0, j]
         for axis in range(len(loadings)):
@@ -169,7 +174,7 @@ def _rescore(model: SubspaceModel, state: SubspaceState) -> float:
     criterion = model.alpha * (model.total - between + outside)
     if model.alpha != REDUCED:
         criterion += (1 - 2 * model.alpha) * within_ss(scores, labels, centroids)
-    return criterion if criterion > 0 else 0.0
+    return criterion if criterion > (PERFECT * narrowest if model.alpha == 0 else 0.0) else 0.0
 
 
 @step
@@ -183,12 +188,14 @@ def descend(model: SubspaceModel, state: SubspaceState, tolerance: float, max_it
     recount(model.matrix, partition)
     criterion = _rescore(model, state)
     for iteration in range(max_iter):
-        assign_by_kmeans(partition, state.loadings, state.kmeans)
+        assign_by_kmeans(partition, state.loadings, state.kmeans, iteration == 0)
         if (recount(model.matrix, partition) == 0 and iteration > 0) or state.kmeans.stop[0]:
             break
         update_loadings(model, state)
         previous, criterion = criterion, _rescore(model, state)
         if criterion >= previous - tolerance * criterion and iteration + 1 >= model.least_steps:
+            break
+        if criterion == 0 == model.alpha:  # a further step could only share equal scores out by their noise
             break
     if model.alpha == 1:
         place_centroids(partition, state.loadings)

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import scipy.linalg
 
-from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.rbase.clusters import cluster_means
-from pyclustrd.solvers.matrix import DataMatrix, as_matrix
+from pyclustrd.core.arrays import Floats, Ints, first_copies
+from pyclustrd.rbase.clusters import as_axes, cluster_means
+from pyclustrd.solvers.matrix import DataMatrix, as_matrix, project
 from pyclustrd.solvers.principal import principal_axes
 from pyclustrd.solvers.span import dependent_columns, span_of
 from pyclustrd.solvers.subspace import REDUCED, SubspaceModel
@@ -110,7 +110,11 @@ def _least_steps(alpha: float, basis: Floats | None) -> int:
 def build_problem(
     scaled: Floats | DataMatrix, n_clusters: int, n_axes: int, alpha: float, column_name: Callable[[int], str]
 ) -> Problem:
-    """Below alpha = 0.5 a direction without variance would beat real ones, so the fit keeps to the span."""
+    """Below alpha = 0.5 a direction without variance would beat real ones, so the fit keeps to the span.
+
+    Where the data are turned into that, equal rows stay exactly equal. K-means would take another path
+    among rows that rounding has parted.
+    """
     matrix = as_matrix(scaled)
     n_rows, n_columns = matrix.shape
     wide = n_columns > n_rows
@@ -120,13 +124,16 @@ def build_problem(
         basis = span_of(matrix, products)
         _check_span(matrix, basis, n_clusters, n_axes, alpha, column_name)
     elif wide and n_rows >= n_axes:
-        factors: Any = scipy.linalg.qr(matrix.dense(slice(None)).T, mode="economic", check_finite=False)
-        model = build_model(as_matrix(factors[1].T), n_clusters, alpha)  # X' = Q R, so X Q = R'
+        rows = matrix.dense(slice(None))
+        factors: Any = scipy.linalg.qr(rows.T, mode="economic", check_finite=False)  # X' = Q R, so X Q = R'
+        model = build_model(as_matrix(factors[1].T[first_copies(rows)]), n_clusters, alpha)
         return Problem(matrix, n_clusters, n_axes, model, factors[0])
     if basis is None or (matrix.categories is not None and not wide):
         model = build_model(matrix, n_clusters, alpha, products, basis)
         return Problem(matrix, n_clusters, n_axes, model, None)
-    model = build_model(as_matrix(matrix @ basis), n_clusters, alpha)
+    turned = np.empty((basis.shape[1], n_rows))
+    project(matrix, as_axes(basis), turned)  # BLAS can round a row by its position
+    model = build_model(as_matrix(turned.T), n_clusters, alpha)
     return Problem(matrix, n_clusters, n_axes, model._replace(least_steps=_least_steps(alpha, basis)), basis)
 
 

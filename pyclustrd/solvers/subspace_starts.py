@@ -128,4 +128,6 @@ def _run_starts(
             best = value
             copy_vector(labels, best_labels)
             copy_matrix(loadings, best_loadings)
+        if best == 0:
+            break
     return best

@@ -148,7 +148,9 @@ def calinski_harabasz(points: Floats, labels: Ints) -> float:
 
 
 def _variance_ratio(between: float, within: float, sizes: Ints) -> float:
-    return float(between * (sizes.sum() - len(sizes)) / (within * (len(sizes) - 1))) if within else np.inf
+    if within <= 1e-26 * between:  # only the rounding of the means
+        return np.inf
+    return float(between * (sizes.sum() - len(sizes)) / (within * (len(sizes) - 1)))
 
 
 def within_squares(points: Floats, labels: Ints, centres: Floats) -> Floats:

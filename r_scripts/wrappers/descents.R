@@ -52,17 +52,34 @@ mend <- function() {
   # Random loadings reach out of the span, and so give FKM a start that its first step need not match.
   is_flattered <- function(frame) frame$alpha == 0 && frame$iter == 1 && frame$is_collinear
 
+  # The levels of a factor or a rating can fit FKM perfectly. Noise would then move rows, choose among such
+  # starts, and fill the scores.
+  is_perfect <- function(frame) {
+    if (frame$alpha != 0 || frame$iter == 0) return(FALSE)
+    spread <- min(colSums(scale(frame$G, scale = FALSE)^2))
+    if (frame$f > 1e-12 * spread) return(FALSE)
+    fault("rounding")
+    frame$f <- 0
+    frame$Y <- without_rounding(frame$Y, 1e-6 * sqrt(spread / frame$n))
+    frame$G <- frame$U %*% frame$Y
+    TRUE
+  }
+
   descent <- function(original) among(
     original,
     eigen = function(x) best_axes(base::eigen(x), x, parent.frame(), "asymmetric-eigenproblem"),
     eigs_sym = function(x, k) best_axes(get("eigs_sym", home)(x, k), x, parent.frame(), "eigenvalues-by-magnitude"),
     EmptyKmeans = function(scores, centers) refill_alike(as.matrix(scores), centers, parent.frame()$data),
     is_tightest = is_tightest,
-    is_flattered = is_flattered
+    is_flattered = is_flattered,
+    is_perfect = is_perfect
   ) |>
     edited(10^12, Inf) |>
     edited(ndim > nclus, waived(.old, "more-axes-than-clusters")) |>
-    edited(f < fold - conv * f, if (alpha == 1) iter < 2 else .old || is_flattered(environment())) |>
+    edited(
+      f < fold - conv * f,
+      if (alpha == 1) iter < 2 else !is_perfect(environment()) && (.old || is_flattered(environment()))
+    ) |>
     edited(f < bestf, if (alpha == 1) is_tightest(environment()) else .old)
 
   list(descent = descent, refilling = refilling)

@@ -30,16 +30,26 @@ mend <- function() {
   # Of the best cells, that with the fewest clusters and then the fewest dimensions.
   first_best <- function(is_best, arr.ind) {
     frame <- parent.frame()
-    top <- frame$critval[base::which(is_best)[1]]
-    cells <- base::which(frame$critval == top | abs(frame$critval / top - 1) <= 1e-12, arr.ind = TRUE)
+    scores <- if (frame$criterion == "ch") pmin(frame$critval, 1e24) else frame$critval # beyond is infinite
+    top <- scores[base::which(is_best)[1]]
+    cells <- base::which(scores == top | abs(scores / top - 1) <= 1e-12, arr.ind = TRUE)
     cell <- cells[order(frame$nclusrange[cells[, 1]], frame$ndimrange[cells[, 2]])[1], ]
     if (any(cell != base::which(is_best, arr.ind = TRUE)[1:2])) fault("tied-cells")
     cell
   }
 
+  skipped <- function(is_zero, frame) {
+    has_no_fit <- outer(frame$nclusrange, frame$ndimrange, "<=")
+    if (any(is_zero & !has_no_fit, na.rm = TRUE)) fault("zero-score-dropped")
+    has_no_fit
+  }
+
   original <- with_grid(
     edited(clustrd::tuneclus, ndimrange[1] >= nclusrange[1], waived(.old, "first-cell-skipped")),
-    function(search) among(search, cluspca = scored_fit, cluspcamix = scored_fit, clusmca = scored_fit, which = first_best)
+    function(search) {
+      among(search, cluspca = scored_fit, cluspcamix = scored_fit, clusmca = scored_fit, which = first_best, skipped = skipped) |>
+        edited(critval == 0, skipped(.old, environment()))
+    }
   )
   function(data, ..., method = "RKM", criterion = "asw", dst = "full", seed = NULL) {
     asked <- inner_fits(method, list(...), dropped = c("center", "scale", "alpha", "rotation"))

@@ -13,9 +13,9 @@ from pyclustrd.fitting.model import Rule
 from pyclustrd.fitting.solution import Solution
 from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.rbase.rotation import promax, varimax
-from pyclustrd.solvers.canonical import fix_signs
+from pyclustrd.solvers.canonical import fix_signs, without_noise
 from pyclustrd.solvers.levels import level_means
-from pyclustrd.solvers.subspace import REDUCED
+from pyclustrd.solvers.subspace import PERFECT, REDUCED
 
 ALPHAS = {"RKM": REDUCED, "FKM": 0.0}
 _TITLES = {ALPHAS["RKM"]: "Reduced k-means", ALPHAS["FKM"]: "Factorial k-means"}
@@ -42,11 +42,15 @@ def subspace_solution(
     loadings = fix_signs(_ROTATE[rotation](axes) if rotated else axes)
     turn: Any = axes.T @ loadings if rotated else np.diag(np.sign((axes * loadings).sum(axis=0)))
     scores = (turn.T @ scores.T).T
+    if alpha == 0 and criterion < PERFECT * len(labels) * scores.var(axis=0).min():
+        # The clusters hold only noise, which must not decide a silhouette or a new row's cluster.
+        centroids = cluster_means(scores, labels, labels.max() + 1)
+        scores, criterion = without_noise(centroids, np.sqrt(PERFECT) * scores.std(axis=0))[labels], 0.0
+        if encoded.data.factors:
+            _warn_of_empty_fit(encoded, axes)
     if encoded.data.factors:
         places = {"category_coordinates": _category_coordinates(encoded, labels, scores, alpha)}
         more["details"] = more.get("details", {}) | places
-        if alpha == 0 and labels.max() > 0 and criterion < 1e-12 * len(labels):
-            _warn_of_empty_fit(encoded, axes)
     return Solution.of(
         encoded,
         labels,

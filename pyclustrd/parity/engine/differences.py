@@ -9,7 +9,7 @@ from pyclustrd.parity.engine.declaration import Difference
 from pyclustrd.parity.engine.dispute import Dispute
 
 MENDED = "mended"
-_ROUNDING = "rounding"  # reported for a step at which rounding parted equal rows: a tie, and no entry
+_ROUNDING = "rounding"  # reported for a step at which rounding parted equal scores: a tie, and no entry
 
 
 def shown_difference(dispute: Dispute) -> Difference | None:

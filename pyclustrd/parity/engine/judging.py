@@ -129,7 +129,7 @@ def _explained(outcome: Outcome, dispute: Dispute) -> Outcome:
     if entries:
         outcome = replace(outcome, with_mended_r=dispute.comparison)
     if dispute.comparison.passed and not entries:
-        reason = "R gives the port's answer once rounding is kept from parting equal rows"
+        reason = "R gives the port's answer once rounding is kept from parting equal scores"
         excused = {check.family for check in outcome.comparison.failures} if outcome.comparison else ()
         return replace(outcome, verdict=Verdict.TIE, reason=reason, excused=excused)
     if dispute.comparison.passed:

@@ -8,7 +8,6 @@ import numpy as np
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Tolerances, close, holds
 from pyclustrd.parity.engine.declaration import Difference, declare
-from pyclustrd.parity.engine.dispute import Dispute, Evidence
 from pyclustrd.parity.ported import coding, reading, scoring
 from pyclustrd.parity.ported.cluspca import CLUSPCA
 from pyclustrd.parity.ported.cluspca.audit import audit_subspace
@@ -38,18 +37,6 @@ def audit_cluspcamix(case: Case, fit: Fields, tolerances: Tolerances) -> Iterato
     yield from reading.same_names(
         "attcatcoord", reading.names_of(fit["attcatcoord"]), coding.level_names(marks)
     )
-
-
-def _equal_scores(dispute: Dispute) -> Evidence | None:
-    """mixedFKM can end on a factor that has fewer levels than there are clusters to fill."""
-    if Asked(dispute.case).alpha != 0 or not dispute.agree_in("subspace", "obscoord"):
-        return None
-    scores = reading.matrix(dispute.ours["obscoord"])
-    for side in (dispute.ours, dispute.theirs):
-        if np.abs(scores - scoring.fitted(scores, np.ravel(side["cluster"]))).max() > 1e-9:
-            return None
-    finding = "the scores agree, and in both fits each cluster holds equal scores, which rounding shared out"
-    return Evidence(finding, ("partition", "size", "centroid"))
 
 
 _NOT_SHARED = ("misordered-vector", "rotation-of-one-axis", "unusable-columns", "plot-drops-clusters")
@@ -97,7 +84,6 @@ CLUSPCAMIX = declare(
         name="cluspcamix",
         port=reading.port_named("cluspcamix"),
         audit=audit_cluspcamix,
-        ties=replace(CLUSPCA.ties, rules=(*CLUSPCA.ties.rules, _equal_scores)),
         differences=(*(entry for entry in CLUSPCA.differences if entry.name not in _NOT_SHARED), *ENTRIES),
         essentials=("cluster", "obscoord", "criterion"),
         takes_categories=lambda case: True,

@@ -5,7 +5,7 @@ import numpy as np
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Comparison, Tolerances
 from pyclustrd.parity.engine.declaration import Function, Ties, declare
-from pyclustrd.parity.engine.dispute import Dispute, Evidence
+from pyclustrd.parity.engine.dispute import Evidence
 from pyclustrd.parity.ported import scoring
 from pyclustrd.parity.ported.cluspca.audit import audit_cluspca
 from pyclustrd.parity.ported.cluspca.call import Asked
@@ -21,10 +21,10 @@ def _compare(case: Case, a: Fields, b: Fields, tolerances: Tolerances) -> Compar
     return compare_subspace(a, b, case.r_data, asked.scaled, asked.loadings, tolerances, *model)
 
 
-def _tied_axes(dispute: Dispute) -> Evidence | None:
+def tied_axes(case: Case, ours: Fields, theirs: Fields) -> Evidence | None:
     """Equal eigenvalues leave axes free. Those of unrotated RKM are allowed for by the comparison itself."""
-    asked, ours = Asked(dispute.case), dispute.ours
-    both = scoring.basis(np.hstack([asked.loadings(ours), asked.loadings(dispute.theirs)]))
+    asked = Asked(case)
+    both = scoring.basis(np.hstack([asked.loadings(ours), asked.loadings(theirs)]))
     gains, axes = scoring.ranked_axes(asked.scaled, np.asarray(ours["cluster"]), asked.alpha, both)
     least = ((asked.scaled @ axes) ** 2).sum(axis=0).min()
     if asked.alpha != 0.5 and (-np.diff(gains[: asked.ndim + 1]) <= 1e-13 * least).any():
@@ -45,7 +45,7 @@ CLUSPCA = declare(
             derived=FIT,
             path=("partition",),
             echoes=("odata",),
-            rules=(_tied_axes,),
+            rules=(lambda dispute: tied_axes(dispute.case, dispute.ours, dispute.theirs),),
         ),
         ENTRIES,
         essentials=("cluster", "attcoord", "criterion"),

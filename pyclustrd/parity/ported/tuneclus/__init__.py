@@ -4,19 +4,27 @@ from collections.abc import Iterator
 
 from pyclustrd.parity.engine.cases import STREAM, Case
 from pyclustrd.parity.engine.declaration import Function, declare
+from pyclustrd.parity.engine.dispute import Dispute, Evidence
 from pyclustrd.parity.engine.ties import CategoryTies
-from pyclustrd.parity.ported.cluspca import CLUSPCA
+from pyclustrd.parity.ported.cluspca import CLUSPCA, tied_axes
 from pyclustrd.parity.ported.inner_fits import FITTERS, fit_case, fits_categories, has_only_categories
 from pyclustrd.parity.ported.reading import port_named
 from pyclustrd.parity.ported.tuneclus.audit import audit_tuneclus, ranges
 from pyclustrd.parity.ported.tuneclus.comparer import compare_tuneclus
 from pyclustrd.parity.ported.tuneclus.register import ENTRIES
-from pyclustrd.parity.r.values import Fields
+from pyclustrd.parity.r.values import Fields, fields_of
 
 
 def _cells(case: Case, theirs: Fields) -> Iterator[Case]:
     clusters, dimensions = ranges(case)
     return (fit_case(case, nclus, ndim) for nclus in clusters for ndim in dimensions if nclus > ndim)
+
+
+def _tied_axes_of_best(dispute: Dispute) -> Evidence | None:
+    ours = dispute.ours
+    best = fit_case(dispute.case, ours["nclusbest"], ours["ndimbest"])
+    fits = (fields_of(side["clusobjbest"]) for side in (ours, dispute.theirs))
+    return None if has_only_categories(dispute.case) else tied_axes(best, *fits)
 
 
 TUNECLUS = declare(
@@ -30,6 +38,7 @@ TUNECLUS = declare(
             derived=("critgrid", "critbest", "cluasw", STREAM, *CLUSPCA.ties.derived),
             path=("grid", *CLUSPCA.ties.path),
             echoes=CLUSPCA.ties.echoes,
+            rules=(_tied_axes_of_best,),
             all_categories=has_only_categories,
         ),
         ENTRIES,

@@ -93,6 +93,16 @@ ENTRIES = (
         evidence="R gives that refusal, and the port's first cell is empty.",
     ),
     Difference(
+        "zero-score-dropped",
+        "R takes a score of zero for a skipped cell. So it passes over a perfect fit of FKM, whose "
+        "criterion is zero, or fails if there is no other cell.",
+        "The port keeps the score, and can choose that cell.",
+        "x <- cbind(rep(c(-4, 0, 4), each = 4), c(-1, 1))\n"
+        'fit <- cluspca(x, 3, 1, method = "FKM", scale = FALSE, nstart = 1, seed = 4)\n'
+        'fit$criterion == 0 && fails(tuneclus(x, 3, 1, "FKM", "crit", scale = FALSE, nstart = 1, seed = 4))',
+        mended=True,
+    ),
+    Difference(
         "cells-without-a-fit",
         "R accepts a grid that names a number twice, or an impossible one in cells that it skips.",
         "The port raises an error that names the number.",
