@@ -93,7 +93,7 @@ def descend(
     iteration = 0
     while iteration < max_iter:
         iteration += 1
-        project(matrix, loadings, partition.scores)
+        project(matrix, loadings, partition.scores, None)
         assign(partition, loadings, space)
         recount(matrix, partition)
         gather(parts, partition)

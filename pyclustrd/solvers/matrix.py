@@ -15,7 +15,10 @@ from numpy.typing import NDArray
 from pyclustrd.core.arrays import Floats, Ints, count_distinct
 from pyclustrd.core.jit import index, step
 from pyclustrd.rbase.clusters import as_axes
+from pyclustrd.rbase.lanes import WIDTH, load, store
 from pyclustrd.solvers.linalg import multiply
+
+_TILE = 64  # rows whose scores are summed together
 
 
 class Categories(NamedTuple):
@@ -62,8 +65,16 @@ class DataMatrix(NamedTuple):
         """The scores X A (n x d)."""
         scores = loadings[: len(self.numeric)].T @ self.numeric
         if self.categories is not None:
-            _add_level_scores(self.categories, as_axes(loadings), scores)
+            _add_level_scores(self.categories, as_axes(loadings), scores, self.new_room())
         return scores.T
+
+    def new_room(self) -> Floats | None:
+        """Scratch space for `project`, which needs it only for categories."""
+        if self.categories is None:
+            return None
+        room = np.zeros((_TILE + len(self.categories.heights) + 2) * WIDTH)
+        first = -room.ctypes.data // room.itemsize % WIDTH  # lanes that straddle cache lines are slow to read
+        return room[first : first - WIDTH].reshape(-1, WIDTH)
 
     def take(self, rows: Ints) -> DataMatrix:
         """The matrix of the chosen rows."""
@@ -155,44 +166,59 @@ def _tabulate(numeric: Floats, codes: NDArray[np.int32], pairs: Floats, sums: Fl
 
 
 @step
-def _add_level_scores(categories: Categories, loadings: Floats, scores: Floats) -> None:
+def _add_level_scores(categories: Categories | None, loadings: Floats, scores: Floats, room: Any) -> None:
+    """The axes are the lanes. `parts` holds what each level adds, and then what all rows begin with."""
+    if categories is None:
+        return
     codes, _, heights, offsets = categories
-    first = loadings.shape[1] - len(heights)
-    for a in range(0, len(loadings) - (len(loadings) > 1), 2):
-        # Two axes a pass, and an odd last one with them. An axis that is missing repeats the one before.
-        b, has_third = a + (len(loadings) > 1), a + 3 == len(loadings)
-        c = b + has_third
-        a_weights, b_weights, c_weights = loadings[a, first:], loadings[b, first:], loadings[c, first:]
-        a_shift = b_shift = c_shift = 0.0
-        for level in range(len(heights)):
-            a_shift += offsets[level] * a_weights[level]
-            b_shift += offsets[level] * b_weights[level]
-            c_shift += offsets[level] * c_weights[level]
-        for row in range(len(codes)):
-            a_total = (scores[a, row] if first else 0.0) - a_shift
-            b_total = (scores[b, row] if first else 0.0) - b_shift
-            c_total = (scores[c, row] if first else 0.0) - c_shift
-            for variable in range(codes.shape[1]):
-                level = index(codes[row, variable])
-                a_total += heights[level] * a_weights[level]
-                b_total += heights[level] * b_weights[level]
-                if has_third:
-                    c_total += heights[level] * c_weights[level]
-            scores[c, row] = c_total  # first, since without a third axis this is b's place
-            scores[a, row], scores[b, row] = a_total, b_total
+    parts, tile, n_numeric = room[_TILE:], room[:_TILE], loadings.shape[1] - len(heights)
+    for first_axis in range(0, len(loadings), WIDTH):
+        n_lanes = min(WIDTH, len(loadings) - first_axis)
+        for lane in range(n_lanes):
+            weights, shift = loadings[first_axis + lane][n_numeric:], 0.0
+            for level in range(len(heights)):
+                parts[level, lane] = heights[level] * weights[level]
+                shift += offsets[level] * weights[level]
+            parts[len(heights), lane] = 0.0 - shift
+        for first in range(0, len(codes), _TILE):
+            count = min(_TILE, len(codes) - first)
+            _sum_parts(codes[first : first + count], parts, tile)
+            for lane in range(n_lanes):
+                out = scores[first_axis + lane][first:]
+                for row in range(count):
+                    out[row] = out[row] + tile[row, lane] if n_numeric else tile[row, lane]
 
 
 @step
-def _project_levels(categories: Categories | None, loadings: Floats, scores: Floats) -> None:
-    if categories is not None:
-        _add_level_scores(categories, loadings, scores)
+def _sum_parts(codes: Any, parts: Floats, tile: Floats) -> None:
+    """Four rows at a time, since each sum must wait for its last term. The last row fills the last four."""
+    start, last = load(parts, (len(parts) - 1, 0)), len(codes) - 1
+    if parts.shape[1] != WIDTH:  # never: it spares each load a test
+        return
+    for row in range(0, len(codes), 4):
+        a, b, c, d = (
+            codes[row],
+            codes[min(row + 1, last)],
+            codes[min(row + 2, last)],
+            codes[min(row + 3, last)],
+        )
+        of_a = of_b = of_c = of_d = start
+        for variable in range(codes.shape[1]):
+            of_a = of_a + load(parts, (np.int64(a[variable]), 0))
+            of_b = of_b + load(parts, (np.int64(b[variable]), 0))
+            of_c = of_c + load(parts, (np.int64(c[variable]), 0))
+            of_d = of_d + load(parts, (np.int64(d[variable]), 0))
+        store(tile, (row, 0), of_a)
+        store(tile, (row + 1, 0), of_b)
+        store(tile, (row + 2, 0), of_c)
+        store(tile, (row + 3, 0), of_d)
 
 
 @step
-def project(matrix: DataMatrix, loadings: Floats, scores: Floats) -> None:
-    """scores (d x n) = loadings (d x p) times X'."""
+def project(matrix: DataMatrix, loadings: Floats, scores: Floats, room: Floats | None) -> None:
+    """scores (d x n) = loadings (d x p) times X'. Each thread needs its own `matrix.new_room()`."""
     multiply(matrix.numeric, loadings, scores)
-    _project_levels(matrix.categories, loadings, scores)
+    _add_level_scores(matrix.categories, loadings, scores, room)
 
 
 @step
@@ -212,11 +238,15 @@ def _move_levels(
         source, target = sources[row], targets[row]
         if source == target:
             continue
-        for variable in range(codes.shape[1]):
-            column = index(first + codes[row, variable])
-            sums[index(target), column] += 1.0
-            if source >= 0:
-                sums[source, column] -= 1.0
+        levels, joined, left = codes[row], sums[index(target)][first:], sums[source][first:]
+        if source < 0:
+            for variable in range(len(levels)):
+                joined[index(levels[variable])] += 1.0
+        else:
+            for variable in range(len(levels)):
+                level = index(levels[variable])
+                joined[level] += 1.0
+                left[level] -= 1.0
     for cluster in range(len(sums)):
         size = 0.0
         for level in range(len(heights)):

@@ -56,6 +56,7 @@ class SubspaceState(NamedTuple):
     kmeans: Workspace
     eigen: EigenSpace
     low_rank: LowRank | None  # a quicker way to the same loadings; with None it is not compiled
+    room: Floats | None  # for `project`
 
 
 def spectrum_if_useful(model: SubspaceModel, n_clusters: int, n_axes: int) -> Spectrum | None:
@@ -76,6 +77,7 @@ def new_state(
         workspace(n_rows, n_clusters, n_axes),
         eigen_space(size, min(n_axes, size)),
         None if spectrum is None else new_low_rank(spectrum, n_clusters, n_axes),
+        model.matrix.new_room(),
     )
 
 
@@ -130,7 +132,7 @@ def _pose_among_variables(means: Floats, fixed: Floats, share: float, matrix: Fl
 @step
 def update_loadings(model: SubspaceModel, state: SubspaceState) -> None:
     """The best loadings for the present partition."""
-    loadings, partition, means, _, eigen, low_rank = state
+    loadings, partition, means, _, eigen, low_rank, _ = state
     if len(model.fixed):
         _weigh_means(partition, model.mean, 1.0, means)
         if solve_low_rank(low_rank, means, 1 - model.alpha, loadings):
@@ -152,7 +154,7 @@ def _rescore(model: SubspaceModel, state: SubspaceState) -> float:
     """Project the rows and centroids on the loadings, and return the criterion."""
     loadings, partition = state.loadings, state.partition
     labels, _, _, sizes, scores, centroids = partition
-    project(model.matrix, loadings, scores)
+    project(model.matrix, loadings, scores, state.room)
     place_centroids(partition, loadings)
     # Sums of squares are taken about the mean, so that uncentred data lose no digits.
     between = outside = 0.0

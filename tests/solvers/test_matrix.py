@@ -38,7 +38,7 @@ def drawn(seed, n_rows=150, n_numeric=2, n_levels=(2, 3, 5, 4, 3)):
     return numeric - numeric.mean(axis=0), [np.unique(column, return_inverse=True)[1] for column in codes]
 
 
-@pytest.mark.parametrize("n_axes", range(1, 7))
+@pytest.mark.parametrize("n_axes", [1, 2, 3, 8, 9, 17])
 @pytest.mark.parametrize("n_numeric", [0, 3])
 def test_scores_on_any_number_of_axes(n_numeric, n_axes):
     table = drawn(2, n_numeric=n_numeric)
@@ -54,7 +54,7 @@ def test_each_operation(n_numeric, centred):
     matrix, dense = coded(*table, centred), written_out(*table, centred)
     loadings, rows = random.normal(size=(3, dense.shape[1])), np.array([7, 3, 7, 149])
     scores = np.full((3, len(dense)), np.nan)
-    project(matrix, loadings, scores)
+    project(matrix, loadings, scores, matrix.new_room())
     assert matrix.shape == dense.shape
     assert matrix.count_distinct(1000) == len(np.unique(dense, axis=0))
     for found, wanted in [

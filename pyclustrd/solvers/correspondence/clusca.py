@@ -9,12 +9,11 @@ from typing import NamedTuple
 from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import any_bool, step
 from pyclustrd.rbase.random import RRandom
-from pyclustrd.solvers.correspondence.indicators import Indicators, count_levels, new_indicators, score_rows
 from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, part_equal_centres, relabel
 from pyclustrd.solvers.correspondence.starts import best_start, run_starts
 from pyclustrd.solvers.linalg import copy_matrix, dot
-from pyclustrd.solvers.matrix import DataMatrix
-from pyclustrd.solvers.partition import Partition, place_centroids
+from pyclustrd.solvers.matrix import DataMatrix, project
+from pyclustrd.solvers.partition import Partition, place_centroids, recount
 from pyclustrd.solvers.subspace import REDUCED, SubspaceModel, SubspaceState, new_state, update_loadings
 from pyclustrd.solvers.subspace_problem import build_model
 
@@ -22,7 +21,7 @@ _LEAST_GAIN, _MAX_ITER = 1e-4, 100
 
 
 class _State(NamedTuple):
-    indicators: Indicators
+    matrix: DataMatrix
     partition: Partition
     model: SubspaceModel
     subspace: SubspaceState
@@ -38,7 +37,7 @@ def best_clusca(
     def state() -> _State:
         subspace = new_state(model, n_clusters, n_axes)
         kmeans = new_kmeans(matrix.shape[0], n_clusters, n_axes)._replace(space=subspace.kmeans)
-        return _State(new_indicators(matrix, n_clusters), subspace.partition, model, subspace, kmeans)
+        return _State(matrix, subspace.partition, model, subspace, kmeans)
 
     best = best_start(_run_starts, state, n_starts, stream, given)[0]
     return best.partition.labels, best.subspace.loadings.T
@@ -63,11 +62,11 @@ def _descend(state: _State) -> float:
             loadings[axis, level] = 0.0
     criterion = _refit(state)
     for _ in range(_MAX_ITER):
-        score_rows(state.indicators, loadings, state.partition.scores)
+        project(state.matrix, loadings, state.partition.scores, state.subspace.room)
         copy_matrix(state.partition.centroids, state.kmeans.centres)
         part_equal_centres(state.kmeans.centres)
         relabel(state.kmeans, state.partition, any_bool(False))
-        if count_levels(state.indicators, state.partition) == 0 or space.stop[0]:
+        if recount(state.matrix, state.partition) == 0 or space.stop[0]:
             break
         previous, criterion = criterion, _refit(state)
         if criterion - previous <= _LEAST_GAIN:

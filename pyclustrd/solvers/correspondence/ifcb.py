@@ -13,12 +13,11 @@ from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import any_bool, step, vectorised
 from pyclustrd.rbase.clusters import within_ss
 from pyclustrd.rbase.random import RRandom
-from pyclustrd.solvers.correspondence.indicators import Indicators, count_levels, new_indicators, score_rows
 from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, part_equal_centres, run_kmeans
 from pyclustrd.solvers.correspondence.starts import best_start, run_starts
 from pyclustrd.solvers.linalg import EigenSpace, dot, eigen_space, leading_eigenpairs, orthonormalise
-from pyclustrd.solvers.matrix import DataMatrix
-from pyclustrd.solvers.partition import Partition, empty_partition
+from pyclustrd.solvers.matrix import DataMatrix, project
+from pyclustrd.solvers.partition import Partition, empty_partition, recount
 from pyclustrd.solvers.subspace import _loadings_from_clusters, _pose_among_clusters
 
 _LEAST_GAIN, _MAX_ITER = 1e-8, 101
@@ -35,7 +34,8 @@ class IfcbFit(NamedTuple):
 
 
 class _State(NamedTuple):
-    indicators: Indicators
+    matrix: DataMatrix
+    room: Floats | None  # for `project`
     roots: Floats  # L: of the levels' shares
     products: Floats  # L x L: Z'Z for the indicators Z, centred as clustrd's loss centres them
     partition: Partition
@@ -57,7 +57,8 @@ def best_ifcb(
 
     def state() -> _State:
         return _State(
-            new_indicators(matrix, n_clusters),
+            matrix,
+            matrix.new_room(),
             roots,
             products,
             empty_partition(n_rows, n_levels, n_clusters, n_axes),
@@ -86,7 +87,7 @@ def _rescore(state: _State) -> None:
     leading_eigenpairs(eigen)
     _loadings_from_clusters(sums, eigen.values, eigen.vectors, loadings)
     orthonormalise(loadings)
-    score_rows(state.indicators, loadings, scores)
+    project(state.matrix, loadings, scores, state.room)
     for cluster in range(len(sizes)):
         state.weights[cluster] = sizes[cluster] / n_rows * _shrinkage(state)
         for axis in range(len(loadings)):
@@ -98,7 +99,8 @@ def _rescore(state: _State) -> None:
 
 @step
 def _shrinkage(state: _State) -> float:
-    return state.indicators.categories.codes.shape[1] ** -0.25
+    categories: Any = state.matrix.categories
+    return categories.codes.shape[1] ** -0.25
 
 
 @vectorised
@@ -143,7 +145,7 @@ def _descend(state: _State) -> float:
         _rescore(state)
         part_equal_centres(state.kmeans.centres)
         run_kmeans(state.kmeans, state.partition, any_bool(False))
-        n_moved = count_levels(state.indicators, state.partition)
+        n_moved = recount(state.matrix, state.partition)
         previous, loss = loss, _loss(state)
         if previous - loss <= _LEAST_GAIN or n_moved == 0 or state.kmeans.space.stop[0]:
             break

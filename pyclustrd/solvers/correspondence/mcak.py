@@ -6,7 +6,7 @@ sizes. So a row's score is its projection, plus a shift that its own cluster giv
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,12 +16,11 @@ from pyclustrd.rbase.clusters import update_means, within_ss
 from pyclustrd.rbase.hartigan_wong import SIZE
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.solvers.correspondence.arrowhead import Arrowhead, new_arrowhead, solve_arrowhead
-from pyclustrd.solvers.correspondence.indicators import Indicators, count_levels, new_indicators, score_rows
 from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, run_kmeans
 from pyclustrd.solvers.correspondence.starts import best_start, run_starts
 from pyclustrd.solvers.linalg import copy_matrix, multiply
-from pyclustrd.solvers.matrix import DataMatrix
-from pyclustrd.solvers.partition import Partition, empty_partition
+from pyclustrd.solvers.matrix import DataMatrix, project
+from pyclustrd.solvers.partition import Partition, empty_partition, recount
 
 _LEAST_GAIN, _MAX_ITER = 1e-4, 101
 
@@ -37,7 +36,8 @@ class McakFit(NamedTuple):
 
 
 class _State(NamedTuple):
-    indicators: Indicators
+    matrix: DataMatrix
+    room: Floats | None  # for `project`
     alpha: float
     axes: Floats  # r x L: the principal axes of X, times alpha / sqrt(n q)
     axes_by_level: Floats  # their transpose
@@ -71,7 +71,8 @@ def best_mcak(
 
     def state() -> _State:
         return _State(
-            new_indicators(matrix, n_clusters),
+            matrix,
+            matrix.new_room(),
             alpha,
             *fixed,
             empty_partition(n_rows, n_levels, n_clusters, n_axes),
@@ -111,7 +112,8 @@ def _refit(state: _State) -> tuple[float, bool]:
     """
     labels, _, _, sizes, _, centroids = state.partition
     values, vectors, alpha, rest = state.products.values, state.products.vectors, state.alpha, 1 - state.alpha
-    n_components, n_variables = len(state.axes), state.indicators.categories.codes.shape[1]
+    categories: Any = state.matrix.categories
+    n_components, n_variables = len(state.axes), categories.codes.shape[1]
     loss, changed = 0.0, False
     for axis in range(len(values)):
         singular, agreement, middle, square = math.sqrt(values[axis]), 0.0, 0.0, 0.0
@@ -134,7 +136,7 @@ def _refit(state: _State) -> tuple[float, bool]:
 def _rescore(state: _State) -> None:
     labels, _, _, _, scores, _ = state.partition
     multiply(state.axes, state.coefficients, state.loadings)
-    score_rows(state.indicators, state.loadings, scores)
+    project(state.matrix, state.loadings, scores, state.room)
     for axis in range(len(scores)):
         for row in range(len(labels)):
             scores[axis, row] += state.shifts[labels[row], axis]
@@ -153,7 +155,7 @@ def _descend(state: _State) -> float:
         if state.alpha == 1:
             return within_ss(scores, labels, centroids)
         # The rows mostly settle at once, and only the loss, which lags, takes two more steps.
-        is_new = count_levels(state.indicators, state.partition) > 0 or iteration == 0
+        is_new = recount(state.matrix, state.partition) > 0 or iteration == 0
         if is_new:
             _pose(state)
             solve_arrowhead(state.products)

@@ -12,8 +12,7 @@ from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import routine, step
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import STATE_SIZE, seed_state, uniform
-from pyclustrd.solvers.correspondence.indicators import count_levels
-from pyclustrd.solvers.partition import Partition, forget
+from pyclustrd.solvers.partition import Partition, forget, recount
 
 
 def best_start(
@@ -21,11 +20,11 @@ def best_start(
 ) -> tuple[Any, float]:
     """The state in which the first best start ends, and its loss. `stream` ends where R's would.
 
-    `run` is a descent's own `run_starts`. Its state has `indicators` and a `partition`.
+    `run` is a descent's own `run_starts`. Its state has a `matrix` and a `partition`.
     """
     seeds, best = stream.draw_seeds(n_starts), 0  # from a given partition, all starts are the same
     leader = [(math.inf, -1, new_state())]  # the loss, number and state of the best start that ends a batch
-    n_rows, n_variables = leader[0][2].indicators.categories.codes.shape
+    n_rows, n_variables = leader[0][2].matrix.categories.codes.shape
     n_clusters, n_axes = leader[0][2].partition.centroids.shape
     work = 10.0 * n_rows * n_axes * (n_variables + 10 * n_clusters)
     losses = partial(_losses, run, work, np.empty(0, np.int64) if given is None else given)
@@ -58,7 +57,7 @@ def run_starts(
 ) -> None:
     for start in range(len(seeds)):
         _draw_partition(state.partition, seeds[start], given, stream)
-        count_levels(state.indicators, state.partition)
+        recount(state.matrix, state.partition)
         losses[start] = descend(state)
 
 

@@ -74,7 +74,7 @@ def run_round(
             kind = uniform(stream)
             if kind < 0.7:
                 recount(matrix, partition)
-                project(matrix, best_loadings, partition.scores)
+                project(matrix, best_loadings, partition.scores, None)
                 place_centroids(partition, best_loadings)
                 shake_rows(stream, partition, state.kmeans)
             if kind > 0.5:

@@ -73,7 +73,7 @@ def run_round(
         recount(model.matrix, partition)
         for update in range(n_updates):
             if used:
-                project(model.matrix, state.loadings, partition.scores)
+                project(model.matrix, state.loadings, partition.scores, state.room)
                 place_centroids(partition, state.loadings)
                 if heat:
                     assign_through_noise(
