@@ -16,7 +16,7 @@ import pandas as pd
 import pyclustrd
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Ints
-from pyclustrd.core.inputs import Data, check_count, check_counts
+from pyclustrd.core.inputs import ConstantColumn, Data, check_count, check_counts
 from pyclustrd.core.names import counted
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitting.fitter import Fitter, Seed, Study, study_of
@@ -247,16 +247,16 @@ def _label_resample(
 def _labels(
     fitter: Fitter, sample: Data, everything: Data, count: int, ndim: int | None, seed: Seed
 ) -> tuple[Ints, set[str]]:
+    ndim = ndim and min(ndim, sample.most_axes[0])  # with a column or a level, a resample loses a dimension
     try:
         fit = solution_of(result := fitter.fit(sample, count, ndim, seed))
-    except ValueError:
+    except ConstantColumn:
         # A resample can miss the few rows in which a column varies. That column cannot be scaled, and
-        # says nothing about the clusters of this resample. With a column or a level, a dimension is lost.
+        # says nothing about the clusters of this resample.
         kept = np.flatnonzero((np.ptp(sample.values, axis=0) > 0) | (np.ptp(everything.values, axis=0) == 0))
-        fewer = ndim and min(ndim, sample.select(kept).most_axes[0])
-        if len(kept) == 0 or (len(kept), fewer) == (sample.shape[1], ndim):
+        if len(kept) in (0, sample.shape[1]):
             raise
-        labels, met = _labels(fitter, sample.select(kept), everything.select(kept), count, fewer, seed)
-        return labels, met | {LOST_COLUMN} if len(kept) < sample.shape[1] else met
+        labels, met = _labels(fitter, sample.select(kept), everything.select(kept), count, ndim, seed)
+        return labels, met | {LOST_COLUMN}
     labels = replace(fit, encoder=fit.encoder.forgiving(), first_label=0).predict(everything.unnamed())
     return labels, set(getattr(result, "departures", ()))

@@ -108,6 +108,21 @@ KNOWN = {
         {"nclus": 5, "ndim": 1, "nboot": 2, "nstart": 1},
         1211838465,
     ),
+    # A column that is constant in a resample is left out only if it cannot be scaled, and not to save FKM.
+    "unscaled-constant-in-a-resample": Call(
+        "global_bootclus",
+        Table("likert", 17, 2, 775365019),
+        {
+            "nclusrange": 2,
+            "ndim": 1,
+            "method": "FKM",
+            "center": False,
+            "scale": False,
+            "nboot": 1,
+            "nstart": 3,
+        },
+        2146879770,
+    ),
     # One level against the rest is a perfect axis, along which only noise could move the other rows.
     "perfect-fit-of-a-level": Call(
         "cluspcamix",

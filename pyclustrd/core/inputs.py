@@ -22,6 +22,10 @@ _MAX_COUNT = 10**18  # the kernels count in 64 bits
 _NUMBERS = ("floating", "integer", "mixed-integer-float", "decimal", "complex", "empty")  # as pandas infers
 
 
+class ConstantColumn(ValueError):
+    """A column cannot be coded, since all its rows are alike. A bootstrap can leave it out of a resample."""
+
+
 @dataclass(frozen=True)
 class Data:
     """A finite float64 matrix, with the row and column names of a data frame. `values` is never written.

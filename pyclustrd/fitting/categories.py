@@ -11,7 +11,7 @@ import pandas as pd
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.factors import Factor
-from pyclustrd.core.inputs import Data, check_flag, check_table
+from pyclustrd.core.inputs import ConstantColumn, Data, check_flag, check_table
 from pyclustrd.core.names import numbered
 from pyclustrd.fitting.encoder import Encoded, Encoder, standardise
 from pyclustrd.solvers.matrix import as_matrix, code_categories
@@ -166,7 +166,9 @@ def _used_levels(data: Data, column: int) -> tuple[list[str], Ints, list[int]]:
         if count:
             used[name] = used.get(name, 0) + count
     if len(used) == 1:
-        raise ValueError(f"{data.column_name(column)} has only the level {_listed(list(used))}: remove it")
+        raise ConstantColumn(
+            f"{data.column_name(column)} has only the level {_listed(list(used))}: remove it"
+        )
     if len(used) > max(_MOST_LEVELS_A_ROW * data.shape[0], _ALWAYS_FEW):
         raise ValueError(
             f"{data.column_name(column)} has a level for nearly every row ({len(used):,} levels in "

@@ -11,6 +11,7 @@ import pandas as pd
 
 from pyclustrd.core.arrays import Floats, Ints, row_blocks
 from pyclustrd.core.inputs import (
+    ConstantColumn,
     Data,
     as_array,
     as_pandas,
@@ -227,7 +228,7 @@ def _refuse_unscalable(data: Data, low: Floats, high: Floats, center: bool, scal
     spread = high - low if center else magnitude
     if scale and (constant := spread <= 4 * np.finfo(float).eps * magnitude).any():
         first = int(constant.argmax())
-        raise ValueError(
+        raise ConstantColumn(
             f"{data.column_name(first)} is constant (every row is {data.values[0, first]:g}), "
             "so it cannot be scaled: remove it"
         )
