@@ -12,7 +12,6 @@ import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import any_int, step
-from pyclustrd.rbase.lanes import WIDTH, load, spread, total
 from pyclustrd.solvers.dominant import dominant_eigenpair
 from pyclustrd.solvers.linalg import dot
 from pyclustrd.solvers.partition import Partition
@@ -138,13 +137,14 @@ def _power_method(parts: Components, group: int, variable: int, sign: float, slo
 @step
 def _ceiling(grams: Floats, group: int, means: Floats, variable: int) -> float:
     """A bound on the share of F of `group` with `variable` added: no eigenvalue is above C's norm."""
-    squares = spread(0.0)
-    for first in range(0, means.shape[1], WIDTH):
-        mean = load(means, (variable, first))
-        for a in range(means.shape[1]):
-            entries = load(grams, (group, a, first)) + mean * means[variable, a]
-            squares = squares + entries * entries
-    return math.sqrt(total(squares))
+    total = 0.0
+    for a in range(means.shape[1]):
+        row = 0.0
+        for b in range(means.shape[1]):
+            entry = grams[group, a, b] + means[variable, a] * means[variable, b]
+            row += entry * entry
+        total += row
+    return math.sqrt(total)
 
 
 @step
