@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
@@ -62,7 +63,7 @@ def test_a_missing_r_is_told_from_a_failed_check(run_without_r, arguments):
 def test_doctor_says_how_to_get_r(run_without_r):
     code, out, _ = run_without_r("doctor")
     assert code == 3
-    assert "where there is no R" in out
+    assert ("where there is no R" if find_spec("rpy2") else "rpy2 is not installed") in out
     assert "install.R" in out
 
 

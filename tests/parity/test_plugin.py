@@ -2,10 +2,12 @@
 
 import re
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+NO_R = "where there is no R" if find_spec("rpy2") else "rpy2 is not installed"
 pytest_plugins = ["pytester"]
 
 SAMPLE = Path(__file__).with_name("recording_format_1.json")
@@ -116,7 +118,7 @@ def test_live_only(live_r):
             "*partition: * rows moved: *",
             "*subspace: *axis * turned by * degrees*",
             "*To reproduce R's side: Rscript *reproduce.R",
-            "*where there is no R, and there is no recording at *test_new.json*--record-r*",
+            f"*{NO_R}*, and there is no recording at *test_new.json*--record-r*",
             "*pass seed= to cluspca*",
             "*test_no_baseline~baseline.json is missing*--parity-update",
         ]
@@ -128,7 +130,7 @@ def test_live_only(live_r):
 def test_require_r_fails_when_r_is_missing(run, shelf):
     result = run("--require-r", hide_r=True)
     result.assert_outcomes(failed=1)
-    result.stdout.fnmatch_lines(["*where there is no R*pyclustrd doctor*"])
+    result.stdout.fnmatch_lines([f"*{NO_R}*pyclustrd doctor*"])
     assert run("--require-r", "--no-r").ret == pytest.ExitCode.USAGE_ERROR
 
 

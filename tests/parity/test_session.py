@@ -77,6 +77,7 @@ def test_a_hang_is_stopped_and_a_crash_survived(call):
 
 
 def test_a_missing_r_is_named(monkeypatch, tmp_path):
+    pytest.importorskip("rpy2", reason="its absence is named first")
     monkeypatch.setenv("R_HOME", str(tmp_path))
     assert "where there is no R" in RSession().problem()
     monkeypatch.delenv("R_HOME")
