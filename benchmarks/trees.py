@@ -33,16 +33,18 @@ def _scipys(answers: Floats, method: str) -> Any:
 def trees() -> Iterator[dict[str, Any]]:
     """`hclust(dist(x), method)` on five-point answers, against R and SciPy"""
     for shape, methods in {
+        (50, 10): ["ward.D2", "single"],
         (300, 10): ["ward.D2", "single"],
         (2500, 20): METHODS,
         (7000, 8): ["ward.D2", "single"],
     }.items():
         answers = np.round(generated(*shape, planted=True) + 3).clip(1, 5)
-        _ours(answers[:3], "single")
         for method in methods:
-            theirs = in_r(answers, _IN_R.format(method=method, repeats=max(1000 // shape[0], 1) ** 3))
-            ours, tree = timed(partial(_ours, answers, method), repeats=3)
-            scipys = timed(partial(_scipys, answers, method), repeats=3)[0]
+            _ours(answers[:3], method)
+            theirs = in_r(answers, _IN_R.format(method=method, repeats=max(10**7 // shape[0] ** 2 // 4, 1)))
+            repeats = 3 if shape[0] > 1000 else 15
+            ours, tree = timed(partial(_ours, answers, method), repeats)
+            scipys = timed(partial(_scipys, answers, method), repeats)[0]
             same = np.array_equal(
                 theirs.values, np.concatenate([tree.merge.ravel(), tree.height, tree.order])
             )
