@@ -17,7 +17,8 @@ function(wrappers) {
   }
   mended_wrapper <- function(name) load_wrapper(file.path(wrappers, paste0(name, ".R")), TRUE)
 
-  answer <- function(script, arguments, seed, mended) {
+  answer <- function(script, arguments, seed, mended, unit) {
+    options(pyclustrd.unit = unit)
     warnings <- faults <- character()
     keep_warning <- function(warning) {
       warnings <<- utils::head(union(warnings, conditionMessage(warning)), most_warnings)

@@ -72,6 +72,13 @@ TIES = {
     "equal-rows-with-unequal-scores": Call(
         "cluspca", Table("duplicated", 25, 7, 3083410), {"nclus": 6, "ndim": 1, "nstart": 1}, 2
     ),
+    # Two clusters hold 1 and 76 copies of a row. Only another unit makes R round the long sum otherwise.
+    "long-sum-of-copies": Call(
+        "clusmca",
+        Survey("binary", 722, 3, 0, 457036),
+        {"nclus": 5, "ndim": 2, "nstart": 1, "smartStart": [1 + row % 5 for row in range(722)]},
+        1,
+    ),
     # In a group of more variables than rows, centring cancels the start of R's power method.
     "power-method-from-noise": Call("CDpca", Table("wide", 10, 19, 2), {"P": 6, "Q": 2, "r": 1}, 19),
 }
@@ -128,6 +135,12 @@ KNOWN = {
         "cluspcamix",
         Survey("planted", 82, 1, 1, 1),
         {"nclus": 3, "ndim": 1, "method": "mixedFKM", "nstart": 1, "scale": False},
+        0,
+    ),
+    "perfect-fit-from-700-rows": Call(
+        "cluspcamix",
+        Survey("planted", 700, 1, 1, 0),
+        {"nclus": 2, "ndim": 1, "method": "mixedFKM", "nstart": 1},
         0,
     ),
     "perfect-cells": Call(

@@ -28,8 +28,15 @@ mend <- function() {
     fault("lost-cluster")
     which(tabulate(labels)[labels] > 1)[1]
   }
-  refilling <- among(home$EmptyKmeans, first_spare_row = first_spare_row) |>
+  lloyd <- among(home$EmptyKmeans, first_spare_row = first_spare_row) |>
     edited(which.min(allDist), if (length(allDist)) .old else first_spare_row(gvec))
+
+  # The unit is 1, unless the harness asks whether rounding ranked two clusters that hold copies of one row.
+  refilling <- function(scores, centers) {
+    unit <- getOption("pyclustrd.unit")
+    fit <- lloyd(scores * unit, centers * unit)
+    modifyList(fit, list(centers = fit$centers / unit, f = fit$f / unit^2))
+  }
 
   # BLAS rounds a row's scores by its position, and can so part two clusters that hold copies of one row.
   refill_alike <- function(scores, centers, data) {
@@ -61,7 +68,7 @@ mend <- function() {
     fault("rounding")
     frame$f <- 0
     frame$Y <- without_rounding(frame$Y, 1e-6 * sqrt(spread / frame$n))
-    frame$G <- frame$U %*% frame$Y
+    frame$G <- unname(frame$Y[c(frame$outK$cluster), , drop = FALSE])
     TRUE
   }
 

@@ -32,6 +32,7 @@ class Case:
     data: Any = field(repr=False)
     arguments: Mapping[str, Any] = field(default_factory=dict)
     seed: Any = None
+    unit: float = field(default=1.0, repr=False)  # of a nudged case: see `ties`
 
     @classmethod
     def of_call(cls, name: str, function: Any, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Case:
@@ -109,7 +110,7 @@ class Case:
     def run_r(self, timeout: float | None = None, mended: bool = False) -> RResult:
         function = self.definition
         return shared_session().call(
-            function.wrapper, self.r_arguments, self.seed, timeout, mended, function.packages
+            function.wrapper, self.r_arguments, self.seed, timeout, mended, function.packages, self.unit
         )
 
     def compare(self, ours: Any, theirs: Any, tolerances: Tolerances = STRICT) -> Comparison:

@@ -4,6 +4,9 @@ A nudge moves the data by a rounding error, which shows whether an answer hangs 
 far enough to part equal values, which shows whether the two sides agree once there are no such ties.
 Categories cannot move. Their nudge is another order of columns and levels, which changes only the order of
 sums, and their jitter gives one row in each column another level.
+
+A long sum of equal values rounds alike whatever their last digits. So a nudge also gives a mended R another
+unit for its k-means, whose choices depend on that only through rounding.
 """
 
 from __future__ import annotations
@@ -28,6 +31,7 @@ from pyclustrd.parity.r.session import Answer, RResult
 
 NUDGES, JITTERS = 40, 8
 MOST_ULPS = 16  # a nudge is at most 3.6e-15 of a value
+UNIT = 1e-9  # and its unit is within this of 1
 JITTER = 1e-4  # of a column's standard deviation
 R_SECONDS = 60  # a slow call is tried in R only as often as fits in this, and at least twice
 _WHEN = "when the data move by a rounding error"
@@ -145,7 +149,9 @@ def _nudged(case: Case) -> Iterator[Case]:
         ulps = random.integers(-MOST_ULPS, MOST_ULPS + 1, numbers.shape[1:])
         return numbers * (1 + ulps * np.finfo(float).eps)
 
-    return _variants(case, NUDGES, scaled, _reordered)
+    units = 1 + UNIT * np.random.default_rng(0).random(NUDGES)
+    cases = _variants(case, NUDGES, scaled, _reordered)
+    return (replace(nudged, unit=float(unit)) for nudged, unit in zip(cases, units, strict=True))
 
 
 def _jittered(case: Case) -> Iterator[Case]:

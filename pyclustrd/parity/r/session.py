@@ -200,15 +200,17 @@ class RSession:
         timeout: float | None = None,
         mended: bool = False,
         packages: Collection[str] = (),
+        unit: float = 1.0,
     ) -> RResult:
         """Call the function that the R file `script` evaluates to, or the one that its `mend()` builds.
 
-        `seed` is an int, an RRandom or None. `packages` are the originals that it needs.
+        `seed` is an int, an RRandom or None. `packages` are the originals that it needs. A mended original
+        may measure in another `unit` where that changes nothing but its rounding.
         """
         with self._lock:
             versions = self.require(packages)
             answer = self._ask(
-                script, arguments, getattr(seed, "state", seed), timeout or self.timeout, mended
+                script, arguments, getattr(seed, "state", seed), timeout or self.timeout, mended, unit
             )
         listed = {name: tuple(answer.get(name, ())) for name in ("warnings", "faults")}
         return RResult(**{**answer, **listed}, versions=versions, evidence={})
@@ -218,9 +220,21 @@ class RSession:
         return self._worker
 
     def _ask(
-        self, script: Path, arguments: Mapping[str, Any], seed: Any, timeout: float, mended: bool = False
+        self,
+        script: Path,
+        arguments: Mapping[str, Any],
+        seed: Any,
+        timeout: float,
+        mended: bool = False,
+        unit: float = 1.0,
     ) -> dict[str, Any]:
-        call = {"script": script.resolve(), "arguments": arguments, "seed": seed, "mended": mended}
+        call = {
+            "script": script.resolve(),
+            "arguments": arguments,
+            "seed": seed,
+            "mended": mended,
+            "unit": unit,
+        }
         request = to_r(call, depth=-3)  # the limit is on the nesting of users' values
         try:
             answer = self._started().ask(request, timeout)
