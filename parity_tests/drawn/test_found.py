@@ -130,6 +130,10 @@ KNOWN = {
         },
         2146879770,
     ),
+    # With more levels than rows, the free axis is found in the span of the rows.
+    "free-axis-among-many-levels": Call(
+        "clusmca", Survey("planted", 20, 5, 0, 0), {"nclus": 2, "ndim": 2, "nstart": 1}, 0
+    ),
     # One level against the rest is a perfect axis, along which only noise could move the other rows.
     "perfect-fit-of-a-level": Call(
         "cluspcamix",

@@ -95,7 +95,8 @@ def _with_free_axes(encoded: Encoded, labels: Ints, axes: Floats, n_axes: int) -
     """k centroids span k - 1 axes. A further one is the principal axis of what those leave."""
     if axes.shape[1] == n_axes:
         return axes
-    return build_problem(encoded.matrix, n_axes, n_axes, REDUCED, str).best_loadings(labels, axes.T)
+    problem = build_problem(encoded.matrix, n_axes, n_axes, REDUCED, str)
+    return problem.best_loadings(labels, axes.T if problem.basis is None else axes.T @ problem.basis)
 
 
 def clusca(encoded: Encoded, n_clusters: int, n_axes: int, starts: Starts) -> Map:
