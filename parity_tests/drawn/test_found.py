@@ -48,6 +48,8 @@ FOUND = {
     "refill-from-two-pairs": Call(
         "cluspca", Table("duplicated", 13, 6, 0), {"nclus": 6, "ndim": 2, "nstart": 1}, -4473
     ),
+    # Two clusters of equal rows must have exactly equal centroids. The first of two equal runs wins.
+    "equal-centroids": Call("CDpca", Table("duplicated", 10, 8, 0), {"P": 4, "Q": 2, "r": 2}, 10),
     # R's spectral start samples from all rows, duplicates too.
     "spectral-start-with-duplicates": Call(
         "CDpca", Table("duplicated", 59, 3, 4096), {"P": 5, "Q": 2, "SDPinitial": True, "r": 1}, 2
@@ -66,8 +68,17 @@ TIES = {
     "rounded-half": Call(
         "CDpca", Table("badly scaled", 33, 3, 298), {"P": 4, "Q": 2, "maxit": 2, "r": 1}, -2648938
     ),
-    # Two clusters of equal rows must have exactly equal centroids. Both runs then reach the same F.
-    "equal-centroids": Call("CDpca", Table("duplicated", 10, 8, 0), {"P": 4, "Q": 2, "r": 2}, 10),
+    # Two runs reach one F, and R's rounding puts the later one ahead.
+    "later-of-two-equal-runs": Call(
+        "CDpca",
+        Table("wide", 10, 14, 1245103748),
+        {"P": 5, "Q": 3, "SDPinitial": True, "maxit": 2, "r": 3},
+        139268503,
+    ),
+    # With two clusters any grouping has the same F. The first of two like runs must still win, as in R.
+    "like-runs-with-two-clusters": Call(
+        "CDpca", Table("likert", 10, 7, 11335822), {"P": 2, "Q": 3, "SDPinitial": True, "r": 2}, 10101
+    ),
     # R's BLAS rounds the last row otherwise than its copy, and so parts the two clusters that hold them.
     "equal-rows-with-unequal-scores": Call(
         "cluspca", Table("duplicated", 25, 7, 3083410), {"nclus": 6, "ndim": 1, "nstart": 1}, 2
@@ -134,6 +145,10 @@ KNOWN = {
     "free-axis-among-many-levels": Call(
         "clusmca", Survey("planted", 20, 5, 0, 0), {"nclus": 2, "ndim": 2, "nstart": 1}, 0
     ),
+    # From hundreds of rows, only another unit makes R's F round otherwise among such groupings.
+    "long-sum-with-two-clusters": Call(
+        "CDpca", Table("planted", 806, 5, 78381), {"P": 2, "Q": 3, "SDPinitial": True, "r": 1}, 0
+    ),
     # One level against the rest is a perfect axis, along which only noise could move the other rows.
     "perfect-fit-of-a-level": Call(
         "cluspcamix",
@@ -175,4 +190,4 @@ def test_a_call_that_once_differed(name, parity):
     outcome = parity.check(replace(call.case(), data=parity.stored(name, call.table.values)))
     expected = Verdict.TIE if name in TIES else Verdict.KNOWN if name in KNOWN else Verdict.IDENTICAL
     assert outcome.verdict is expected, outcome.explain()
-    assert name != "equal-centroids" or outcome.comparison.rand == 1
+    assert name != "like-runs-with-two-clusters" or outcome.ours.loop == 1

@@ -19,6 +19,8 @@ from pyclustrd.solvers.principal import principal_axes
 
 # A starter takes what it needs from the stream at once, and leaves the costly part for the worker to call.
 Starter = Callable[[RRandom], Callable[[], Ints]]
+# Runs that differ only in the numbers of their sets have one F in R, but can differ by this share here.
+_ROUNDING = 4e-15
 
 
 class Run(NamedTuple):
@@ -61,15 +63,17 @@ def best_of_runs(
         for _ in range(piece.start, piece.stop):
             for starter in starters:
                 starter(stream)
-    work = partial(_best_of_batch, matrix, n_clusters, n_axes, starters, tolerance, max_iter)
-    best = max(parallel.run(work, jobs, progress="Runs"), key=lambda run: run.value)
+    work = partial(_leaders_of_batch, matrix, n_clusters, n_axes, starters, tolerance, max_iter)
+    leaders = [run for batch in parallel.run(work, jobs, progress="Runs") for run in batch]
+    highest = max(run.value for run in leaders)
+    best = next(run for run in leaders if run.value >= highest * (1 - _ROUNDING))
     if len(np.unique(best.groups)) < n_axes:
         groups, loadings = exact_components(scaled, best.labels, best.groups, n_axes)
         return best._replace(groups=groups, loadings=loadings, repaired=True)
     return best
 
 
-def _best_of_batch(
+def _leaders_of_batch(
     matrix: DataMatrix,
     n_clusters: int,
     n_axes: int,
@@ -77,9 +81,11 @@ def _best_of_batch(
     tolerance: float,
     max_iter: int,
     job: tuple[range, RRandom],
-) -> Run:
+) -> list[Run]:
+    """The runs that beat all before them, and are within rounding of the best."""
     numbers, stream = job
-    state, best = new_state(matrix, n_clusters, n_axes, exact=False), None
+    state = new_state(matrix, n_clusters, n_axes, exact=False)
+    leaders: list[Run] = []
     work = descent_work(matrix, n_clusters, n_axes)
     for number in numbers:
         began = time.perf_counter()
@@ -87,11 +93,11 @@ def _best_of_batch(
         value, iterations = parallel.interruptible(
             work, climb_from, matrix, state, labels, groups, tolerance, max_iter
         )
-        if best is None or value > best.value:
+        if not leaders or value > leaders[-1].value:
             found = state.partition.labels.copy(), state.parts.groups.copy(), state.loadings.T.copy()
-            best = Run(value, number, iterations, time.perf_counter() - began, *found)
-    assert best is not None
-    return best
+            leaders = [run for run in leaders if run.value >= value * (1 - _ROUNDING)]
+            leaders.append(Run(value, number, iterations, time.perf_counter() - began, *found))
+    return leaders
 
 
 def _random_start(n_items: int, n_sets: int, stream: RRandom) -> Callable[[], Ints]:

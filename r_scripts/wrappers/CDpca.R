@@ -60,18 +60,27 @@ mend <- function() {
     ))
   }
 
+  # F, which is a long sum of equal values. See `refilling` in descents.R for the unit.
+  between_ss <- function(U, Y.bar) {
+    unit <- getOption("pyclustrd.unit")
+    Y.bar <- Y.bar * unit
+    sum(diag(t(U %*% Y.bar) %*% U %*% Y.bar)) / unit^2
+  }
+
   best <- NULL # the original's frame, once its runs are over
   original <- among(
     load_cdpca(),
     powerMethod = power_method,
     kmeans = spectral_kmeans,
     all_rows = all_rows,
+    between_ss = between_ss,
     finish = function(frame) fill_components(best <<- frame)
   ) |>
     edited((dim2 + 1):dim1, dim2 + seq_len(dim1 - dim2)) |>
     edited(matrix(svd(So)$v[, 1:(dim2 - 1)], ncol = dim2 - 1), svd(So)$v[, seq_len(dim2 - 1), drop = FALSE]) |>
     edited(2 * tol, if (tol > 0) .old else { fault("zero-tolerance"); Inf }) |>
     edited(unique(cent), all_rows(.old, cent, dim2)) |>
+    edited(sum(diag(t(U %*% Y.bar) %*% U %*% Y.bar)), between_ss(U, Y.bar)) |>
     edited(g != posmax, .old || Q == 1) |>
     edited(max(class), if (is.numeric(class[[1]])) .old else fault("text-class")) |>
     edited(sum(tfbest), { finish(environment()); .old })

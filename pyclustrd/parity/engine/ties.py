@@ -6,7 +6,7 @@ Categories cannot move. Their nudge is another order of columns and levels, whic
 sums, and their jitter gives one row in each column another level.
 
 A long sum of equal values rounds alike whatever their last digits. So a nudge also gives a mended R another
-unit for its k-means, whose choices depend on that only through rounding.
+unit for such sums, on which its choices depend only through rounding.
 """
 
 from __future__ import annotations
