@@ -149,6 +149,8 @@ KNOWN = {
     "long-sum-with-two-clusters": Call(
         "CDpca", Table("planted", 806, 5, 78381), {"P": 2, "Q": 3, "SDPinitial": True, "r": 1}, 0
     ),
+    # Centring cancels the start of R's power method, which settles on noise with a negative eigenvalue.
+    "power-method-without-a-root": Call("CDpca", Table("wide", 10, 20, 21), {"P": 2, "Q": 2, "r": 1}, 0),
     # One level against the rest is a perfect axis, along which only noise could move the other rows.
     "perfect-fit-of-a-level": Call(
         "cluspcamix",

@@ -14,12 +14,13 @@ mend <- function() {
       exact <- eigen(x, symmetric = TRUE)
       return(list(vector = exact$vectors[, 1], value = exact$values[1]))
     }
-    tryCatch(home$powerMethod(x), error = function(error) {
-      fault("cancelling-columns")
-      means <- frame$X.group[, frame$Jxx]
-      strongest <- frame$U[, which.max(crossprod(frame$U, rowSums(means^2)))]
-      home$powerMethod(x, if (nrow(means) >= ncol(means)) c(strongest %*% means) else strongest)
-    })
+    # Where the start cancels, it divides by zero, or settles on noise whose eigenvalue has no root.
+    found <- tryCatch(home$powerMethod(x), error = function(error) NULL)
+    if (isTRUE(found$value > 0)) return(found)
+    fault("cancelling-columns")
+    means <- frame$X.group[, frame$Jxx]
+    strongest <- frame$U[, which.max(crossprod(frame$U, rowSums(means^2)))]
+    home$powerMethod(x, if (nrow(means) >= ncol(means)) c(strongest %*% means) else strongest)
   }
 
   spectral_kmeans <- function(points, centres, ...) {

@@ -99,7 +99,8 @@ ENTRIES = (
     Difference(
         "cancelling-columns",
         "R's power method starts from all ones. It divides by zero when the cluster means of a group of "
-        "variables cancel, as they do for mirrored columns (x and 100 - x).",
+        "variables cancel, as they do for mirrored columns (x and 100 - x). In a group of more variables "
+        "than there are rows, centring always cancels the start, and R fails unless rounding leaves enough.",
         "The port then starts the power method from another vector.",
         'x <- cbind(eco[c("crime", "cost_of_living", "rent")], safety = 100 - eco$crime)\n'
         "set.seed(1)\n"
