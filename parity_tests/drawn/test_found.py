@@ -151,6 +151,13 @@ KNOWN = {
     ),
     # Centring cancels the start of R's power method, which settles on noise with a negative eigenvalue.
     "power-method-without-a-root": Call("CDpca", Table("wide", 10, 20, 21), {"P": 2, "Q": 2, "r": 1}, 0),
+    # With alpha = 1 and all dimensions, every cell's criterion is zero but for rounding.
+    "cells-of-nothing": Call(
+        "tuneclus",
+        Table("planted", 10, 3, 0),
+        {"nclusrange": [5, 4], "ndimrange": 3, "criterion": "crit", "alpha": 1, "nstart": 1},
+        0,
+    ),
     # One level against the rest is a perfect axis, along which only noise could move the other rows.
     "perfect-fit-of-a-level": Call(
         "cluspcamix",

@@ -42,7 +42,7 @@ REASONS = {
     "tied-cells": "R can return another cell when several tie",
     "refit-not-scored": "R returns a new fit of the best cell, not the one that it scored",
     "first-cell-skipped": "R refuses a grid whose first cell is skipped",
-    "zero-score-dropped": "R takes a score of zero for a skipped cell",
+    "zero-score-dropped": "R can take a score of zero for a skipped cell",
     "dropped-arguments": "R does not pass all of these arguments on to the fits",
     "resamples-recoded": "R fits the indicators of the factors as if they were the data",
     "global-raw-distance": "R labels the rows by raw distance, not by the fitted model",

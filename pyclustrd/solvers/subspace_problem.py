@@ -16,6 +16,7 @@ from pyclustrd.solvers.span import dependent_columns, span_of
 from pyclustrd.solvers.subspace import REDUCED, SubspaceModel
 
 _EPSILON = np.finfo(float).eps
+_NOISE = 1e-28  # residuals whose squares are this share of the data's are rounding errors
 _MOST_NAMES = 10
 _CELLS_AT_ONCE = 200_000
 
@@ -55,12 +56,17 @@ class Problem:
         for axis, centroids in zip(scores.T, cluster_means(scores, labels, self.n_clusters).T, strict=True):
             gaps = axis - centroids[labels]
             within += gaps @ gaps
-        return float((1 - alpha) * within + (alpha and alpha * self._outside(scores, loadings)))
+        value = float((1 - alpha) * within + (alpha and alpha * self._outside(scores, loadings)))
+        return 0.0 if alpha and value < _NOISE * self._whole else value
+
+    @property
+    def _whole(self) -> float:
+        """|X|^2."""
+        return self.model.total + self.matrix.shape[0] * float(np.sum(self.model.mean**2))
 
     def _outside(self, scores: Floats, loadings: Floats) -> float:
         """|X - X A A'|^2: by Pythagoras or, where that difference would lose digits, from the residuals."""
-        whole = self.model.total + len(scores) * float(np.sum(self.model.mean**2))
-        outside = whole - float(np.vdot(scores.T, scores.T))
+        outside = (whole := self._whole) - float(np.vdot(scores.T, scores.T))
         if outside < 1e-2 * whole:
             outside = 0.0
             for first in range(0, len(scores), step := max(1, _CELLS_AT_ONCE // len(loadings))):

@@ -59,14 +59,22 @@ mend <- function() {
   # Random loadings reach out of the span, and so give FKM a start that its first step need not match.
   is_flattered <- function(frame) frame$alpha == 0 && frame$iter == 1 && frame$is_collinear
 
+  # One number for every criterion that is only noise. It is not zero, at which tuneclus has a fault of its own.
+  as_nothing <- function(criterion) {
+    fault("rounding")
+    min(criterion, .Machine$double.xmin)
+  }
+  reported <- function(frame) {
+    if (frame$alpha > 0 && frame$bestf < 1e-28 * sum(frame$data^2)) as_nothing(frame$bestf) else frame$bestf
+  }
+
   # The levels of a factor or a rating can fit FKM perfectly. Noise would then move rows, choose among such
   # starts, and fill the scores.
   is_perfect <- function(frame) {
     if (frame$alpha != 0 || frame$iter == 0) return(FALSE)
     spread <- min(colSums(scale(frame$G, scale = FALSE)^2))
     if (frame$f > 1e-12 * spread) return(FALSE)
-    fault("rounding")
-    frame$f <- 0
+    frame$f <- as_nothing(frame$f)
     frame$Y <- without_rounding(frame$Y, 1e-6 * sqrt(spread / frame$n))
     frame$G <- unname(frame$Y[c(frame$outK$cluster), , drop = FALSE])
     TRUE
@@ -79,9 +87,11 @@ mend <- function() {
     EmptyKmeans = function(scores, centers) refill_alike(as.matrix(scores), centers, parent.frame()$data),
     is_tightest = is_tightest,
     is_flattered = is_flattered,
-    is_perfect = is_perfect
+    is_perfect = is_perfect,
+    reported = reported
   ) |>
     edited(10^12, Inf) |>
+    edited(`=`(out$criterion, bestf), out$criterion <- reported(environment())) |>
     edited(ndim > nclus, waived(.old, "more-axes-than-clusters")) |>
     edited(
       f < fold - conv * f,

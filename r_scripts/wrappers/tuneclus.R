@@ -54,12 +54,14 @@ mend <- function() {
   function(data, ..., method = "RKM", criterion = "asw", dst = "full", seed = NULL) {
     asked <- inner_fits(method, list(...), dropped = c("center", "scale", "alpha", "rotation"))
     fit_cell <<- asked$fit
-    original(
+    tuned <- original(
       data, ..., seed = seed,
       method = asked$method,
       criterion = spelt(criterion, c("asw", "ch", "crit"), c("ASW", "CH", "CRIT")),
       dst = spelt(dst, c("full", "low"), c("FULL", "Full", "LOW", "Low"))
     )
+    tuned$grid[tuned$grid %in% .Machine$double.xmin] <- 0 # see `as_nothing` in descents.R
+    tuned
   }
 }
 
