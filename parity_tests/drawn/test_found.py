@@ -90,6 +90,13 @@ TIES = {
         {"nclus": 5, "ndim": 2, "nstart": 1, "smartStart": [1 + row % 5 for row in range(722)]},
         1,
     ),
+    # Two clusters of a start hold the same rows, and R's pseudoinverse parts their centroids.
+    "start-parted-by-an-svd": Call(
+        "cluspca",
+        Table("duplicated", 10, 4, 348146335),
+        {"nclus": 6, "ndim": 1, "alpha": 0.75, "nstart": 1},
+        846053134,
+    ),
     # In a group of more variables than rows, centring cancels the start of R's power method.
     "power-method-from-noise": Call("CDpca", Table("wide", 10, 19, 2), {"P": 6, "Q": 2, "r": 1}, 19),
 }

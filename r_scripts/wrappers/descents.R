@@ -47,6 +47,13 @@ mend <- function() {
     found
   }
 
+  # The SVD behind a start's centroids parts those of two clusters that hold the same rows.
+  centroids_alike <- function(centroids) {
+    alike <- without_rounding(centroids)
+    if (any(alike != centroids)) fault("rounding")
+    alike
+  }
+
   # Whether this start's partition is the tightest so far.
   is_tightest <- function(frame) {
     scores <- as.matrix(frame$G)
@@ -85,12 +92,14 @@ mend <- function() {
     eigen = function(x) best_axes(base::eigen(x), x, parent.frame(), "asymmetric-eigenproblem"),
     eigs_sym = function(x, k) best_axes(get("eigs_sym", home)(x, k), x, parent.frame(), "eigenvalues-by-magnitude"),
     EmptyKmeans = function(scores, centers) refill_alike(as.matrix(scores), centers, parent.frame()$data),
+    centroids_alike = centroids_alike,
     is_tightest = is_tightest,
     is_flattered = is_flattered,
     is_perfect = is_perfect,
     reported = reported
   ) |>
     edited(10^12, Inf) |>
+    edited(pseudoinverse(U) %*% G, centroids_alike(.old)) |>
     edited(`=`(out$criterion, bestf), out$criterion <- reported(environment())) |>
     edited(ndim > nclus, waived(.old, "more-axes-than-clusters")) |>
     edited(
