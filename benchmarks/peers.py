@@ -50,7 +50,13 @@ def _time_to(target: float, limit: float, method: str, data: Floats, k: int, see
     for power in range(20):
         ours = fit(method, data, k, 4, n_init=2**power, random_state=seed)
         if as_good(ours.loss, target):
-            return ours.seconds
+            # One timing of a millisecond can be out by as much again.
+            again = 4 * (ours.seconds < 0.1)
+            fits = [
+                ours,
+                *(fit(method, data, k, 4, n_init=2**power, random_state=seed) for _ in range(again)),
+            ]
+            return statistics.median(each.seconds for each in fits)
         if ours.seconds > limit:
             break
     return math.inf
