@@ -36,7 +36,7 @@ def best_clusca(
 
     def state() -> _State:
         subspace = new_state(model, n_clusters, n_axes)
-        kmeans = new_kmeans(matrix.shape[0], n_clusters, n_axes)._replace(space=subspace.kmeans)
+        kmeans = new_kmeans(matrix.shape[0], n_clusters, n_axes, subspace.kmeans)
         return _State(matrix, subspace.partition, model, subspace, kmeans)
 
     best = best_start(_run_starts, state, n_starts, stream, given)[0]

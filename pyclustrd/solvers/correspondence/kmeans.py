@@ -26,10 +26,10 @@ class KMeans(NamedTuple):
     space: Workspace
 
 
-def new_kmeans(n_rows: int, n_clusters: int, n_axes: int) -> KMeans:
-    return KMeans(
-        np.empty((n_clusters, n_axes)), np.empty(n_rows, np.int64), workspace(n_rows, n_clusters, n_axes)
-    )
+def new_kmeans(n_rows: int, n_clusters: int, n_axes: int, space: Workspace | None = None) -> KMeans:
+    """`space` is a workspace to share, if there is one."""
+    space = space or workspace(n_rows, n_clusters, n_axes)
+    return KMeans(np.empty((n_clusters, n_axes)), np.empty(n_rows, np.int64), space)
 
 
 @step

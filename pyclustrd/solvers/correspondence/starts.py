@@ -23,10 +23,11 @@ def best_start(
     `run` is a descent's own `run_starts`. Its state has a `matrix` and a `partition`.
     """
     seeds, best = stream.draw_seeds(n_starts), 0  # from a given partition, all starts are the same
-    leader = [(math.inf, -1, new_state())]  # the loss, number and state of the best start that ends a batch
-    n_rows, n_variables = leader[0][2].matrix.categories.codes.shape
-    n_clusters, n_axes = leader[0][2].partition.centroids.shape
-    work = 10.0 * n_rows * n_axes * (n_variables + 10 * n_clusters)
+    state = new_state()
+    n_rows, (n_clusters, n_axes) = state.matrix.shape[0], state.partition.centroids.shape
+    work = 10.0 * n_rows * n_axes * (state.matrix.n_variables + 10 * n_clusters)
+    leader = [(math.inf, -1, state)]  # the loss, number and state of the best start that ends a batch
+    del state  # so that its memory is freed once another leads
     losses = partial(_losses, run, work, np.empty(0, np.int64) if given is None else given)
 
     def run_batch(piece: slice) -> Floats:
