@@ -16,7 +16,8 @@ import numpy as np
 from numba.core import event
 from numba.extending import typeof_impl
 
-from pyclustrd.core.compiler import compiled, lean_options
+from pyclustrd.core.compiler.cache import compiled
+from pyclustrd.core.compiler.pipeline import lean_options
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

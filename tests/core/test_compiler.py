@@ -1,4 +1,4 @@
-"""What pyclustrd/core/compiler.py needs of Numba's internals. If one fails, a new Numba has changed them."""
+"""What pyclustrd/core/compiler/ needs of Numba's internals. If one fails, a new Numba has changed them."""
 
 import importlib
 import sys

@@ -1,16 +1,9 @@
-"""All that leans on Numba's internals: a shorter compilation, and a cache that mends itself.
+"""Numba's compiler, less the work that a step does not need."""
 
-tests/core/test_compiler.py fails, and says what was lost, if a new Numba changes any of them.
-"""
-
-import pickle
-import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
-import numba
-from numba.core import caching, codegen, compiler, serialize
+from numba.core import codegen, compiler
 
 # These look for array expressions and closures, which a step cannot hold, or serve `inspect_types`.
 _IDLE_PASSES = {"NopythonRewrites", "InlineClosureLikes", "AnnotateTypes"}
@@ -83,40 +76,3 @@ def lean_options(attribute: str, callee: bool) -> dict[str, Any]:
 
     # Without `_nrt=False`, Numba counts references to each array at each call.
     return {"pipeline_class": Pipeline, "_nrt": False, "no_cpython_wrapper": callee}
-
-
-class _Checked(caching.CompileResultCacheImpl):
-    """Damaged machine code would load, and crash or miscount. zlib's checksum finds it first."""
-
-    def reduce(self, result: Any) -> bytes:
-        return zlib.compress(serialize.dumps(super().reduce(result)), level=0)
-
-    def rebuild(self, context: Any, payload: bytes) -> Any:
-        return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
-
-
-class _MendingCache(caching.FunctionCache):
-    _impl_class = _Checked
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            result = super().load_overload(signature, context)
-        except Exception:  # a damaged pickle can raise anything
-            with suppress(OSError):
-                self.flush()
-            return None
-        # Two processes that compile for different types at once can write to the same file.
-        return result if result is not None and result.signature.args == tuple(signature) else None
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        with suppress(OSError, EOFError, pickle.PickleError):  # a full or locked folder only costs time
-            super().save_overload(signature, result)
-
-
-def compiled(function: Callable[..., Any], **options: Any) -> Any:
-    """Numba's dispatcher for `function`, cached if Python can call it."""
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
-    if not options.get("no_cpython_wrapper"):
-        with suppress(RuntimeError):  # no writable folder: compile in every process
-            dispatcher._cache = _MendingCache(function)
-    return dispatcher
