@@ -2,11 +2,11 @@
 
 from itertools import pairwise
 
-import numba
 import numpy as np
 import pytest
 from hypothesis import assume, given
 
+from pyclustrd.core.jit import step
 from pyclustrd.parity.ported import scoring
 from pyclustrd.solvers import disjoint, subspace
 from pyclustrd.solvers.linalg import copy_vector
@@ -84,7 +84,7 @@ def test_no_step_raises_the_criterion(call):
         assert later <= earlier + 1e-12 * (scaled**2).sum()
 
 
-@numba.njit
+@step
 def climb_exactly(matrix, state, labels, groups, tolerance, max_iter):
     copy_vector(labels, state.partition.labels)
     copy_vector(groups, state.parts.groups)

@@ -18,6 +18,7 @@ from numba.extending import typeof_impl
 
 from pyclustrd.core.compiler.cache import compiled
 from pyclustrd.core.compiler.pipeline import lean_options
+from pyclustrd.core.compiler.references import by_reference as by_reference
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, index, step, vectorised
+from pyclustrd.core.jit import any_int, by_reference, index, step, vectorised
 from pyclustrd.rbase.clusters import (
     BLOCK,
     as_axes,
@@ -31,6 +31,7 @@ _SCREEN_FROM = 24  # below this cluster size, one transfer moves a centre too fa
 _WIDEST_RATIO = 1.09  # just over the quick stage's `ratio` for clusters of that size
 
 
+@by_reference
 class Workspace(NamedTuple):
     """Scratch space for one k-means at a time."""
 

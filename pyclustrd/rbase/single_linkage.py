@@ -14,10 +14,11 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, index, step, vectorised
+from pyclustrd.core.jit import any_int, by_reference, index, step, vectorised
 from pyclustrd.rbase.distances import row_offset
 
 
+@by_reference
 class _Forest(NamedTuple):
     """A row's position is where it stands in Prim's order. A cluster's place is its first row."""
 

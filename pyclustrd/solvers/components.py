@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, step
+from pyclustrd.core.jit import any_int, by_reference, step
 from pyclustrd.solvers.dominant import dominant_eigenpair
 from pyclustrd.solvers.linalg import dot
 from pyclustrd.solvers.partition import Partition
@@ -23,6 +23,7 @@ _WARM_TOLERANCE, _WARM_STEPS = 1e-2, 5
 _FROM, _TO = 0, 1  # the rows of `trial`: the group that a variable leaves, and the one that it joins
 
 
+@by_reference
 class Components(NamedTuple):
     groups: Ints  # p: each variable's group
     counts: Ints  # q: each group's number of variables

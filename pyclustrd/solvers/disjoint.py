@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_bool, routine, step
+from pyclustrd.core.jit import any_bool, by_reference, routine, step
 from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.solvers.assignment import Assignment, assign_to_nearest
@@ -33,6 +33,7 @@ from pyclustrd.solvers.partition import (
 from pyclustrd.solvers.principal import principal_axes
 
 
+@by_reference
 class DisjointState(NamedTuple):
     """What one descent works on."""
 

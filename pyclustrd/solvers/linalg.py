@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, step, vectorised
+from pyclustrd.core.jit import any_int, by_reference, step, vectorised
+from pyclustrd.rbase.lanes import WIDTH, load, store
 
 _EPSILON = 2.0**-52
 _ROWS_AT_ONCE = 512  # keeps a stretch of the scores in the fastest cache
@@ -38,31 +39,25 @@ def dot(left: Floats, i: int, right: Floats, j: int) -> float:
     return total
 
 
-@vectorised
+@step
 def multiply(columns: Floats, loadings: Floats, scores: Floats) -> None:
     """scores (d x n) = the first p columns of loadings, times columns (p x n)."""
     n_variables, n_rows = columns.shape
     last = n_variables - 1
     for first in range(0, n_rows, _ROWS_AT_ONCE):
-        end = first + _ROWS_AT_ONCE
+        end = n_rows if n_rows < first + _ROWS_AT_ONCE else first + _ROWS_AT_ONCE
         for j in range(0, n_variables, 4):
             # Four variables a pass; past the last one, it comes again with no weight.
             j1, j2, j3 = j + (j < last), j + 2 * (j + 1 < last), j + 3 * (j + 2 < last)
-            x0, x1, x2, x3 = (
-                columns[j, first:end],
-                columns[j1, first:end],
-                columns[j2, first:end],
-                columns[j3, first:end],
-            )
             for axis in range(len(loadings)):
                 a0, a1 = loadings[axis, j], loadings[axis, j1] * (j1 > j)
                 a2, a3 = loadings[axis, j2] * (j2 > j), loadings[axis, j3] * (j3 > j)
                 if a0 == a1 == a2 == a3 == 0 and j > 0:
                     continue
-                out = scores[axis, first:end]
-                for row in range(len(out)):
-                    part = (a0 * x0[row] + a1 * x1[row]) + (a2 * x2[row] + a3 * x3[row])
-                    out[row] = out[row] + part if j else part
+                for row in range(first, end, WIDTH):
+                    part = load(columns, (j, row)) * a0 + load(columns, (j1, row)) * a1
+                    part = part + (load(columns, (j2, row)) * a2 + load(columns, (j3, row)) * a3)
+                    store(scores, (axis, row), load(scores, (axis, row)) + part if j else part)
 
 
 @step
@@ -89,6 +84,7 @@ def orthonormalise(vectors: Floats) -> None:
             vectors[row, position] *= shrink
 
 
+@by_reference
 class EigenSpace(NamedTuple):
     """A symmetric eigenproblem: fill `matrix`, call `leading_eigenpairs`, read `values` and `vectors`."""
 

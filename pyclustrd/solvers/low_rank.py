@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats
-from pyclustrd.core.jit import any_int, step
+from pyclustrd.core.jit import any_int, by_reference, step
 from pyclustrd.rbase.lanes import WIDTH, load, spread, store, total
 from pyclustrd.solvers.linalg import multiply, orthonormalise
 
@@ -23,6 +23,7 @@ _SPLIT = 0.47  # not a half, which in a balanced design could land on an eigenva
 _MAX_ITER = 60
 
 
+@by_reference
 class Spectrum(NamedTuple):
     """The eigenpairs of F, in falling order."""
 
@@ -31,6 +32,7 @@ class Spectrum(NamedTuple):
     columns: Floats  # each column a vector
 
 
+@by_reference
 class LowRank(NamedTuple):
     spectrum: Spectrum
     rows: Floats  # (k + 1) x p: Z, then the iterate x

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyclustrd.core.arrays import Floats, Ints, count_distinct
-from pyclustrd.core.jit import index, step
+from pyclustrd.core.jit import by_reference, index, step
 from pyclustrd.rbase.clusters import as_axes
 from pyclustrd.rbase.lanes import WIDTH, load, store
 from pyclustrd.solvers.linalg import multiply
@@ -21,6 +21,7 @@ from pyclustrd.solvers.linalg import multiply
 _TILE = 64  # rows whose scores are summed together
 
 
+@by_reference
 class Categories(NamedTuple):
     """Categorical variables, whose L levels are numbered straight through."""
 
@@ -45,6 +46,7 @@ def code_categories(codes: Sequence[Any], n_levels: Sequence[int], heights: Any,
     return Categories(numbered, np.repeat(np.arange(len(codes), dtype=np.int64), n_levels), heights, offsets)
 
 
+@by_reference
 class DataMatrix(NamedTuple):
     """X (n x p). Build one with `as_matrix`. Kernels use the fields, and Python the methods."""
 

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import step
+from pyclustrd.core.jit import by_reference, step
 from pyclustrd.solvers.linalg import dot
 from pyclustrd.solvers.matrix import DataMatrix, move_rows
 
 
+@by_reference
 class Partition(NamedTuple):
     labels: Ints  # as the assignment step left them
     counted: Ints  # as `sums` and `sizes` know them

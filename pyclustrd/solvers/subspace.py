@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats
-from pyclustrd.core.jit import any_int, step
+from pyclustrd.core.jit import any_int, by_reference, step
 from pyclustrd.rbase.clusters import within_ss
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.solvers.assignment import assign_by_kmeans
@@ -36,6 +36,7 @@ REDUCED = 0.5  # the alpha at which only the cluster means shape the loadings
 PERFECT = 1e-12  # a criterion of factorial k-means below this share of each axis's spread is rounding
 
 
+@by_reference
 class SubspaceModel(NamedTuple):
     """The data, and what a descent needs of them that no partition changes."""
 
@@ -47,6 +48,7 @@ class SubspaceModel(NamedTuple):
     least_steps: int  # 2 where the criterion of a start says nothing about what a step gains
 
 
+@by_reference
 class SubspaceState(NamedTuple):
     """What one descent works on."""
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import any_int, step
+from pyclustrd.core.jit import any_int, by_reference, step
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import fill_uniforms, seed_state, uniform
 from pyclustrd.solvers.linalg import (
@@ -37,6 +37,7 @@ _TOLERANCE = 1e-6
 _MAX_ITER = 100_000  # clustrd has no limit
 
 
+@by_reference
 class _Draw(NamedTuple):
     uniforms: Floats  # d x p
     axes: Floats  # d x p

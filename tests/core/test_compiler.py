@@ -2,10 +2,17 @@
 
 import importlib
 import sys
+from typing import NamedTuple
 
 import numba
 import numpy as np
 import pytest
+from numba.core.compiler_machinery import _pass_registry
+from numba.core.typing.context import BaseContext
+from numba.extending import overload
+
+from pyclustrd.core.compiler import pipeline
+from pyclustrd.core.jit import by_reference, step
 
 pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
 
@@ -22,12 +29,16 @@ def outer(values):
 """
 
 
+@pytest.fixture(autouse=True)
+def _empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
+
+
 @pytest.fixture
 def fresh(tmp_path, monkeypatch):
     """Imports the steps above as a new process would."""
     (tmp_path / "two_steps.py").write_text(SOURCE)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
 
     def load():
         sys.modules.pop("two_steps", None)
@@ -50,7 +61,10 @@ def test_steps_are_compiled_leanly(fresh):
     )
     assert "optsize" in entry.library.get_llvm_str(), "the attribute is lost: see _Library"
     assert not entry.target_context.enable_nrt, "references are counted: see `_nrt` in lean_options"
-    assert entry.type_annotation is None, "the passes have other names: see _IDLE_PASSES"
+    known = {type(one.pass_inst).__name__ for one in _pass_registry._registry.values()}
+    assert known >= pipeline._IDLE_PASSES, "the passes have other names: see _IDLE_PASSES"
+    assert entry.type_annotation is None, "idle passes are run: see lean_options"
+    assert "insertvalue" in str(callee.library._shared_module), "a callee is optimised twice: see _Library"
     assert was_cached(fresh()), "nothing is cached: see `_cache` in compiled"
 
 
@@ -86,3 +100,55 @@ def test_code_for_other_types_is_not_taken_from_the_cache(fresh, tmp_path):
 
 def test_python_can_call_any_step(fresh):
     assert fresh().inner(np.array([2.0])) == 2469
+
+
+@by_reference
+class Arrays(NamedTuple):
+    source: np.ndarray
+    target: np.ndarray
+
+
+def test_a_loop_over_items_has_short_code(monkeypatch):
+    @step
+    def copy(arrays):
+        for row in range(len(arrays.source)):
+            for column in range(arrays.source.shape[1]):
+                arrays.target[row, column] = arrays.source[row, column]
+
+    functions, add = [], pipeline._Library.add_ir_module
+
+    def spy(library, module):
+        functions.extend(function for function in module.functions if not function.is_declaration)
+        add(library, module)
+
+    monkeypatch.setattr(pipeline._Library, "add_ir_module", spy)
+    copy(Arrays(np.ones((2, 2)), np.ones((2, 2))))
+    own, wrapper = functions
+    assert "sdiv" not in str(own), "a range has Numba's own code: see _Lower"
+    assert "alloca {i8*" not in str(own), "an array is copied to be read: see _Lower"
+    (pointer,) = own.args[2:]  # after those for the result and for an error
+    assert "noalias" in pointer.attributes, "fields are read again and again: see _Lower"
+    assert "optnone" in wrapper.attributes, "the wrapper has another name: see _Library"
+
+
+def test_an_operator_is_looked_up_once(monkeypatch):
+    step(lambda number: abs(number * number))(1.0)
+    asked, resolve = set(), BaseContext._resolve_user_function_type
+
+    def spy(context, function, *rest):
+        asked.add(function.typing_key)
+        return resolve(context, function, *rest)
+
+    monkeypatch.setattr(BaseContext, "_resolve_user_function_type", spy)
+    step(lambda number: abs(number * number))(1.0)
+    assert asked == {abs}, "Numba asks in another way: see _remembering"
+
+
+def test_a_users_own_fastmath_does_not_reach_a_step():
+    def cancel(large):
+        pass
+
+    overload(cancel)(lambda large: lambda large: (large + 1.0) - large)
+    assert step(lambda large: cancel(large))(1e20) == 0
+    assert numba.njit(lambda large: cancel(large), fastmath=True)(1e20) == 1
+    assert step(lambda large: 2 * cancel(large))(1e20) == 0

@@ -1,12 +1,22 @@
 """Numba's compiler, less the work that a step does not need."""
 
+import copy
+import operator
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
-from numba.core import codegen, compiler
+from numba.core import codegen, compiler, typed_passes, types
 
-# These look for array expressions and closures, which a step cannot hold, or serve `inspect_types`.
-_IDLE_PASSES = {"NopythonRewrites", "InlineClosureLikes", "AnnotateTypes"}
+from pyclustrd.core.compiler.lowering import ShortLowering
+
+_IDLE_PASSES = {
+    "NopythonRewrites",  # for array expressions, which a step cannot hold
+    "InlineClosureLikes",  # likewise for closures
+    "IRLegalization",  # marks where references to arrays are given up, and a step counts none
+    "AnnotateTypes",  # serves `inspect_types`
+}
+_OPERATORS = {getattr(operator, name) for name in operator.__all__}
 
 
 class _Library(codegen.JITCodeLibrary):
@@ -16,9 +26,14 @@ class _Library(codegen.JITCodeLibrary):
 
     def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
-            if not function.is_declaration:
-                function.attributes.add(self.attribute)
+            if function.is_declaration:
+                continue
+            is_wrapper = function.name.startswith("_ZN7cpython")  # it only fetches Python's arguments
+            function.attributes.update(("noinline", "optnone") if is_wrapper else (self.attribute,))
         super().add_ir_module(module)
+
+    def _optimize_functions(self, module: Any) -> None:
+        """The same passes run again on the whole, once that is linked."""
 
 
 class _CalleeLibrary(_Library):
@@ -43,6 +58,26 @@ class _CalleeLibrary(_Library):
         )
 
 
+@cache
+def _remembering(context: Any) -> Any:
+    """A typing context that works out an operator's type once, where Numba would at each use.
+
+    Functions such as `min` must be asked each time. That chooses their code, and the last to ask may have
+    been the user's own function, with `fastmath`.
+    """
+    resolve = context.resolve_function_type
+    remembered = cache(lambda function, arguments: resolve(function, arguments, {}))
+
+    def resolve_once(function: Any, arguments: Any, keywords: Any) -> Any:
+        if isinstance(function, types.Function) and function.typing_key in _OPERATORS:
+            return remembered(function, tuple(arguments))
+        return resolve(function, arguments, keywords)
+
+    own = copy.copy(context)
+    own.resolve_function_type = resolve_once
+    return own
+
+
 def _with_room(function: Callable[[Any], Any], argument: Any) -> Any:
     """CPython keeps its frames in blocks of 16 kB, and maps and unmaps one whenever a call crosses an edge.
 
@@ -64,13 +99,18 @@ def lean_options(attribute: str, callee: bool) -> dict[str, Any]:
 
         def define_pipelines(self) -> list[Any]:
             state = self.state
+            state.typingctx = _remembering(state.typingctx)
             state.library = (_CalleeLibrary if callee else _Library)(
                 state.targetctx.codegen(), state.func_id.func_qualname
             )
             state.library.attribute = attribute
             state.library.enable_object_caching()
             pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
-            pipeline.passes = [entry for entry in pipeline.passes if entry[0].__name__ not in _IDLE_PASSES]
+            pipeline.passes = [
+                (ShortLowering if kind is typed_passes.NativeLowering else kind, description)
+                for kind, description in pipeline.passes
+                if kind.__name__ not in _IDLE_PASSES
+            ]
             pipeline.finalize()
             return [pipeline]
 

@@ -11,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats
-from pyclustrd.core.jit import step
+from pyclustrd.core.jit import by_reference, step
 from pyclustrd.solvers.linalg import EigenSpace, eigen_space, leading_eigenpairs, orthonormalise
 
 _SPARE_POLES = 2  # kept beyond the wanted, to hold the others at a distance
 _MAX_ITER = 100
 
 
+@by_reference
 class Arrowhead(NamedTuple):
     """Fill `border` and `corner`, call `solve_arrowhead`, and read `values` and `vectors`."""
 

@@ -7,7 +7,7 @@ start and a stopping rule of its own.
 from typing import NamedTuple
 
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import any_bool, step
+from pyclustrd.core.jit import any_bool, by_reference, step
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, part_equal_centres, relabel
 from pyclustrd.solvers.correspondence.starts import best_start, run_starts
@@ -20,6 +20,7 @@ from pyclustrd.solvers.subspace_problem import build_model
 _LEAST_GAIN, _MAX_ITER = 1e-4, 100
 
 
+@by_reference
 class _State(NamedTuple):
     matrix: DataMatrix
     partition: Partition

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import any_bool, step, vectorised
+from pyclustrd.core.jit import any_bool, by_reference, step, vectorised
 from pyclustrd.rbase.clusters import within_ss
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, part_equal_centres, run_kmeans
@@ -33,6 +33,7 @@ class IfcbFit(NamedTuple):
     loss: float
 
 
+@by_reference
 class _State(NamedTuple):
     matrix: DataMatrix
     room: Floats | None  # for `project`

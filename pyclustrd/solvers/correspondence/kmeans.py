@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, step
+from pyclustrd.core.jit import any_int, by_reference, step
 from pyclustrd.rbase.clusters import update_means
 from pyclustrd.rbase.hartigan_wong import (
     EMPTY_CLUSTER,
@@ -20,6 +20,7 @@ from pyclustrd.solvers.linalg import copy_matrix, copy_vector
 from pyclustrd.solvers.partition import Partition
 
 
+@by_reference
 class KMeans(NamedTuple):
     centres: Floats  # k x d: where it starts
     previous: Ints  # the labels that it replaced

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import step
+from pyclustrd.core.jit import by_reference, step
 from pyclustrd.rbase.clusters import update_means, within_ss
 from pyclustrd.rbase.hartigan_wong import SIZE
 from pyclustrd.rbase.random import RRandom
@@ -35,6 +35,7 @@ class McakFit(NamedTuple):
     loss: float
 
 
+@by_reference
 class _State(NamedTuple):
     matrix: DataMatrix
     room: Floats | None  # for `project`

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import step
+from pyclustrd.core.jit import by_reference, step
 from pyclustrd.rbase.clusters import BLOCK, cluster_means, distance_space, two_nearest
 
 _WORK_AT_ONCE = 200_000_000  # multiply-adds between two chances for Ctrl-C
@@ -19,6 +19,7 @@ _FEW_DISTANCES = 100_000
 _IDLE_PASSES = 200  # without a gain: rounding can pass equal rows between equal centres for ever
 
 
+@by_reference
 class _Tally(NamedTuple):
     labels: Ints
     errors: Floats  # each row's squared distance from its centre, when the row was last looked at

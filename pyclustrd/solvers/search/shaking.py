@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import step
+from pyclustrd.core.jit import any_int, step
 from pyclustrd.rbase.clusters import squared_distance, two_nearest, within_ss
 from pyclustrd.rbase.hartigan_wong import SIZE, Workspace
 from pyclustrd.solvers.partition import Partition
@@ -25,13 +25,13 @@ def uniform(stream: Ints) -> float:
 
 @step
 def below(stream: Ints, count: int) -> int:
-    return int(uniform(stream) * count)
+    return any_int(uniform(stream) * count)
 
 
 @step
 def a_few(stream: Ints, most: float) -> int:
     """From 1 to about `most`, with each order of magnitude as likely as the next."""
-    return int((most + 2) ** uniform(stream))
+    return any_int((most + 2) ** uniform(stream))
 
 
 @step

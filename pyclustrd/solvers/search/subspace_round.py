@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, step
+from pyclustrd.core.jit import any_int, by_reference, step
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise
 from pyclustrd.solvers.matrix import project
 from pyclustrd.solvers.partition import forget, place_centroids, recount
@@ -24,6 +24,7 @@ _MAX_ITER = 1000
 _COOLING_STEPS, _ANNEALING_COST = 20, 4  # which take as long as this many descents
 
 
+@by_reference
 class Shakes(NamedTuple):
     stream: Ints
     annealing: float  # the share of shakes that anneal
