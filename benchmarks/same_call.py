@@ -25,6 +25,7 @@ _WARM_CLUSPCA = (
 _WARM_CDPCA = "for (i in 1:2) CDpca(iris[1:4], P = 3, Q = 2, maxit = 5, r = 2)"
 # Starts for cluspca and runs for CDpca, by number of rows: fewer where R is slow.
 _EFFORT = {77: (100, 30), 600: (20, 4), 5000: (2, 2), 100: (2, 0)}
+_FIRST_CALLS = 7
 
 
 def r_fit(method: str, data: Floats, n_clusters: int, n_axes: int, starts: int) -> Any:
@@ -130,6 +131,11 @@ def _rscript(call: str) -> float:
     )
 
 
+def _uncached(process: list[str]) -> float:
+    with tempfile.TemporaryDirectory() as cache:
+        return run(process, NUMBA_CACHE_DIR=cache)
+
+
 def first_calls() -> Iterator[Row]:
     """The very first fit of the economies, which compiles, against Rscript: from start to exit"""
     compileall.compile_dir(Path(pyclustrd.__file__).parent, quiet=1)  # bytecode, as an installer leaves it
@@ -148,21 +154,22 @@ def first_calls() -> Iterator[Row]:
             "CDPCA",
         ),
     ):
-        theirs = _rscript(in_rscript)
         command = [
             sys.executable,
             *f"-m pyclustrd fit economies -m {method.lower()} -k 7 -d 4 --seed 1".split(),
         ]
-        row = {"method": method, "Rscript": duration(theirs)}
-        for interface, process in {
+        processes = {
             "function": _script(function),
             "estimator": _script(f"{estimator}(7, 4, random_state=1).fit(x)"),
             "command": command,
             "command with `--like-r`": [*command, "--like-r"],
-        }.items():
-            with tempfile.TemporaryDirectory() as cache:
-                seconds = run(process, NUMBA_CACHE_DIR=cache)
-            row[interface] = f"{duration(seconds)} ({seconds / theirs:.1f} times)"
+        }
+        # By turns, so that a slow spell of the machine meets every side.
+        turns = [[_rscript(in_rscript), *map(_uncached, processes.values())] for _ in range(_FIRST_CALLS)]
+        theirs, *ours = np.median(turns, axis=0)
+        row = {"method": method, "Rscript": duration(theirs)}
+        for interface, seconds in zip(processes, ours, strict=True):
+            row[interface] = f"{duration(seconds)} ({seconds / theirs:.2f} times)"
         yield row
 
 
