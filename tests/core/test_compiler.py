@@ -1,14 +1,15 @@
 """What pyclustrd/core/compiler/ needs of Numba's internals. If one fails, a new Numba has changed them."""
 
 import importlib
+import operator
 import sys
 from typing import NamedTuple
 
 import numba
 import numpy as np
 import pytest
+from numba import types
 from numba.core.compiler_machinery import _pass_registry
-from numba.core.typing.context import BaseContext
 from numba.extending import overload
 
 from pyclustrd.core.compiler import pipeline
@@ -132,16 +133,20 @@ def test_a_loop_over_items_has_short_code(monkeypatch):
 
 
 def test_an_operator_is_looked_up_once(monkeypatch):
-    step(lambda number: abs(number * number))(1.0)
-    asked, resolve = set(), BaseContext._resolve_user_function_type
+    def update(values):
+        values[0] = abs(values[0] * values[1])
 
-    def spy(context, function, *rest):
+    step(update)(np.ones(2))
+    asked, resolve = set(), types.Function.get_call_type
+
+    def spy(function, context, *rest):
         asked.add(function.typing_key)
-        return resolve(context, function, *rest)
+        return resolve(function, context, *rest)
 
-    monkeypatch.setattr(BaseContext, "_resolve_user_function_type", spy)
-    step(lambda number: abs(number * number))(1.0)
-    assert asked == {abs}, "Numba asks in another way: see _remembering"
+    monkeypatch.setattr(types.Function, "get_call_type", spy)
+    step(update)(np.ones(2))
+    # The product is asked for once more when its code is written.
+    assert asked == {abs, operator.mul}, "Numba asks in another way: see _remembering"
 
 
 def test_a_users_own_fastmath_does_not_reach_a_step():

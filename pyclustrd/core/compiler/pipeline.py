@@ -6,11 +6,12 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from numba.core import codegen, compiler, typed_passes, types
+from numba.core import codegen, compiler, typed_passes
 
 from pyclustrd.core.compiler.lowering import ShortLowering
 
 _IDLE_PASSES = {
+    "IRProcessing",  # which the rewrites that follow it do again
     "NopythonRewrites",  # for array expressions, which a step cannot hold
     "InlineClosureLikes",  # likewise for closures
     "IRLegalization",  # marks where references to arrays are given up, and a step counts none
@@ -69,12 +70,12 @@ def _remembering(context: Any) -> Any:
     remembered = cache(lambda function, arguments: resolve(function, arguments, {}))
 
     def resolve_once(function: Any, arguments: Any, keywords: Any) -> Any:
-        if isinstance(function, types.Function) and function.typing_key in _OPERATORS:
+        if getattr(function, "typing_key", function) in _OPERATORS:
             return remembered(function, tuple(arguments))
         return resolve(function, arguments, keywords)
 
     own = copy.copy(context)
-    own.resolve_function_type = resolve_once
+    own.resolve_function_type, own.resolve_setitem = resolve_once, cache(context.resolve_setitem)
     return own
 
 
