@@ -31,7 +31,8 @@ def outer(values):
 
 
 @pytest.fixture(autouse=True)
-def _empty_cache(tmp_path, monkeypatch):
+def _as_in_a_first_call(tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "BOUNDSCHECK", None)
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
 
 

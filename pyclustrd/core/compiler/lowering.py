@@ -42,31 +42,43 @@ class _Lower(lowering.Lower):
         return self.builder.store(self._cast_var(value, self.typeof(array.name).dtype), item)
 
     def lower_expr(self, wanted: Any, expression: Any) -> Any:
-        builder, operation = self.builder, expression.op
+        operation = expression.op
         if operation == "call":
             function = getattr(self.typeof(expression.func.name), "typing_key", None)
             if function is len and self._is_array(expression.args[0]):
-                return builder.extract_value(self._part(expression.args[0], "shape"), 0)
+                return self.builder.extract_value(self._part(expression.args[0], "shape"), 0)
             if function is range and wanted == types.range_state64_type:
-                given = [self._cast_var(argument, types.int64) for argument in expression.args]
-                bounds = [_INT(0), *given] if len(given) == 1 else given
-                return cgutils.pack_struct(builder, [*bounds, _INT(1)][:3])
+                return self._range(expression.args)
         elif operation == "getattr" and expression.attr == "shape" and self._is_array(expression.value):
             return self._part(expression.value, "shape")
         elif operation == "getiter" and self.typeof(expression.value.name) == types.range_state64_type:
-            start, stop, stride = (self._part(expression.value, name) for name in ("start", "stop", "step"))
-            counter = cgutils.alloca_once_value(builder, start)
-            return cgutils.pack_struct(builder, [counter, stop, stride, counter.type(None)])
+            return self._iterator(expression.value)
         elif operation == "iternext" and self.typeof(expression.value.name) == types.range_iter64_type:
-            counter, stop, stride = (self._part(expression.value, name) for name in ("iter", "stop", "step"))
-            value = builder.load(counter)
-            builder.store(builder.add(value, stride, flags=["nsw"]), counter)
-            below, above = (builder.icmp_signed(sign, value, stop) for sign in "<>")
-            inside = builder.select(builder.icmp_signed(">", stride, _INT(0)), below, above)
-            return cgutils.pack_struct(builder, [value, inside])
+            return self._next(expression.value)
         elif operation in ("pair_first", "pair_second"):
             return self._part(expression.value, operation.removeprefix("pair_"))
         return super().lower_expr(wanted, expression)
+
+    def _range(self, arguments: list[Any]) -> Any:
+        given = [self._cast_var(argument, types.int64) for argument in arguments]
+        bounds = [_INT(0), *given] if len(given) == 1 else given
+        return cgutils.pack_struct(self.builder, [*bounds, _INT(1)][:3])
+
+    def _iterator(self, range_: Any) -> Any:
+        """Numba's, less its count of the turns that are left."""
+        start, stop, stride = (self._part(range_, name) for name in ("start", "stop", "step"))
+        counter = cgutils.alloca_once_value(self.builder, start)
+        return cgutils.pack_struct(self.builder, [counter, stop, stride, counter.type(None)])
+
+    def _next(self, iterator: Any) -> Any:
+        """The pair of the next value, and whether it is still in the range."""
+        builder = self.builder
+        counter, stop, stride = (self._part(iterator, name) for name in ("iter", "stop", "step"))
+        value = builder.load(counter)
+        builder.store(builder.add(value, stride, flags=["nsw"]), counter)
+        below, above = (builder.icmp_signed(sign, value, stop) for sign in "<>")
+        inside = builder.select(builder.icmp_signed(">", stride, _INT(0)), below, above)
+        return cgutils.pack_struct(builder, [value, inside])
 
     def _is_array(self, variable: Any) -> bool:
         return isinstance(self.typeof(variable.name), types.Array)
