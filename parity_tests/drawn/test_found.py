@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from pyclustrd.parity import Verdict
@@ -207,3 +208,14 @@ def test_a_call_that_once_differed(name, parity):
     expected = Verdict.TIE if name in TIES else Verdict.KNOWN if name in KNOWN else Verdict.IDENTICAL
     assert outcome.verdict is expected, outcome.explain()
     assert name != "like-runs-with-two-clusters" or outcome.ours.loop == 1
+
+
+def test_a_resample_with_two_clusters_of_one_row_is_a_tie(parity):
+    """Its four means span two axes, so rounding picks R's third, and the next step follows that."""
+    rows = [9, 4, 5, 5, 8, 1, 5, 3, 8, 9]
+    arguments = {"nclus": 4, "ndim": 3, "scale": False, "nstart": 1}
+    call = Call("cluspca", Table("wide", 10, 22, 889785), arguments, 138439981)
+    resample = parity.stored("two-clusters-of-one-row", lambda: call.table.values()[rows])
+    outcome = parity.check(replace(call.case(), data=resample))
+    assert outcome.verdict is Verdict.TIE, outcome.explain()
+    assert np.linalg.matrix_rank(outcome.ours.centroid, tol=1e-9) == 2
