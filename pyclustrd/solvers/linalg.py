@@ -13,7 +13,7 @@ from pyclustrd.core.jit import any_int, by_reference, step, vectorised
 from pyclustrd.rbase.lanes import WIDTH, load, store
 
 _EPSILON = 2.0**-52
-_ROWS_AT_ONCE = 512  # keeps a stretch of the scores in the fastest cache
+_ROWS_AT_ONCE = 64 * WIDTH  # whole lanes, and few enough to keep a stretch of the scores in the fastest cache
 
 
 @step
@@ -45,6 +45,7 @@ def multiply(columns: Floats, loadings: Floats, scores: Floats) -> None:
     n_variables, n_rows = columns.shape
     last = n_variables - 1
     for first in range(0, n_rows, _ROWS_AT_ONCE):
+        # `min` would be one more function for every first fit to compile.
         end = n_rows if n_rows < first + _ROWS_AT_ONCE else first + _ROWS_AT_ONCE
         for j in range(0, n_variables, 4):
             # Four variables a pass; past the last one, it comes again with no weight.
