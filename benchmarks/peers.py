@@ -48,15 +48,12 @@ def _theirs(method: str, data: Floats, k: int, starts: int) -> tuple[float, floa
 def _time_to(target: float, limit: float, method: str, data: Floats, k: int, seed: int) -> float:
     """The time of the first fit with n_init = 1, 2, 4, ... that is as good; infinite past `limit`."""
     for power in range(20):
-        ours = fit(method, data, k, 4, n_init=2**power, random_state=seed)
+        attempt = partial(fit, method, data, k, 4, n_init=2**power, random_state=seed)
+        ours = attempt()
         if as_good(ours.loss, target):
             # One timing of a millisecond can be out by as much again.
-            again = 4 * (ours.seconds < 0.1)
-            fits = [
-                ours,
-                *(fit(method, data, k, 4, n_init=2**power, random_state=seed) for _ in range(again)),
-            ]
-            return statistics.median(each.seconds for each in fits)
+            again = [attempt().seconds for _ in range(4 if ours.seconds < 0.1 else 0)]
+            return statistics.median([ours.seconds, *again])
         if ours.seconds > limit:
             break
     return math.inf
