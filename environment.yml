@@ -4,7 +4,7 @@ name: pyclustrd
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
+  - python=3.13
   # The package
   - numpy
   - scipy
@@ -29,6 +29,7 @@ dependencies:
   - openpyxl
   - polars
   - pyarrow
+  - pyreadstat
   - pytest
   - pytest-xdist
   - selenium
