@@ -1,2 +1,4 @@
+shaped <- function(cluster) list(cluster = cluster)
+
 # `data` holds the fields of an hclust object.
-function(data, ...) list(cluster = stats::cutree(data, ...))
+function(data, ...) shaped(stats::cutree(data, ...))

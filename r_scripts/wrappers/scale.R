@@ -1,1 +1,3 @@
-function(data, ...) list(x = base::scale(data, ...))
+shaped <- function(scaled) list(x = scaled)
+
+function(data, ...) shaped(base::scale(data, ...))

@@ -1,3 +1,8 @@
+shaped <- function(result) {
+  result$critgrid <- matrix(as.numeric(as.matrix(result$critgrid)), nrow(result$critgrid)) # R holds it as text
+  result
+}
+
 # tuneclus, and the `grid` that it rounds and discards. `altered` changes each function that searches one.
 with_grid <- function(original, altered = identity) {
   grid <- NULL
@@ -6,11 +11,7 @@ with_grid <- function(original, altered = identity) {
     function(search) among(altered(search), round = function(x, digits) base::round(grid <<- x, digits))
   )
   original <- do.call(among, c(original, inner))
-  function(data, ..., seed = NULL) {
-    result <- original(data, ..., seed = seed)
-    result$critgrid <- matrix(as.numeric(as.matrix(result$critgrid)), nrow(grid)) # R holds it as text
-    c(result, list(grid = grid))
-  }
+  function(data, ..., seed = NULL) c(shaped(original(data, ..., seed = seed)), list(grid = grid))
 }
 
 mend <- function() {
