@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 READY := $(VENV)/ready
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: setup parity test lint record wheel-check spss-check oldest benchmark benchmark-setup
+.PHONY: setup parity test lint record wheel-check oldest benchmark benchmark-setup
 
 setup: $(READY)
 
@@ -38,9 +38,6 @@ record: setup  ## write every recording again from live R
 
 wheel-check: setup  ## install the wheel, the sdist and a git URL where there is no R, and use each
 	CONDA=$(CONDA) bash .ci/check-package
-
-spss-check: setup  ## the tests of SPSS and Stata files, in an environment that has pyreadstat
-	CONDA=$(CONDA) bash .ci/check-spss
 
 oldest: setup  ## the tests on the oldest versions that pyproject.toml allows
 	CONDA=$(CONDA) bash .ci/check-oldest
