@@ -57,6 +57,25 @@ class NearestRow(Rule, kind="nearest row"):
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class OwnCluster(Rule, kind="own cluster"):
+    """For iFCB and MCAk, where a row's score is its projection times its cluster's weight, plus a shift.
+
+    A new row joins the cluster in which it would then lie nearest to the centroid.
+    """
+
+    weights: Floats  # k
+    shifts: Floats  # k x d
+
+    def labels(self, projected: Floats, model: Model) -> Ints:
+        pairs = zip(self.weights, model.centroids - self.shifts, strict=True)
+        return np.argmin([((weight * projected - aim) ** 2).sum(axis=1) for weight, aim in pairs], axis=0)
+
+    def scores(self, projected: Floats, model: Model) -> Floats:
+        labels = self.labels(projected, model)
+        return self.weights[labels, None] * projected + self.shifts[labels]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Model(Stored, Summarised, kind="model"):
     """What it takes to score new rows. `pyclustrd.load` returns one, and every `Solution` is one."""
 
@@ -147,8 +166,4 @@ class Model(Stored, Summarised, kind="model"):
 
 def load(path: str | os.PathLike[str]) -> Model:
     """Read a model that `fit.save(path)` wrote. It has the fit's `predict` and `transform`."""
-    from pyclustrd.fitting import (
-        own_cluster,  # noqa: F401  (a kind of rule, which itself imports this module)
-    )
-
     return storage.read(Path(path))

@@ -16,7 +16,7 @@ from pyclustrd import datasets, plots
 from pyclustrd.cli import main
 from pyclustrd.fitting.declaration import imported
 from pyclustrd.fitting.estimator import Clusterer
-from pyclustrd.fitting.own_cluster import OwnCluster
+from pyclustrd.fitting.model import OwnCluster
 from pyclustrd.fitting.solution import Result
 from pyclustrd.methods.by_name import method_fitter
 

@@ -24,7 +24,7 @@ from pyclustrd.core.names import counted
 from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.categories import encode_mixed
-from pyclustrd.fitting.own_cluster import OwnCluster
+from pyclustrd.fitting.model import OwnCluster
 from pyclustrd.methods import departures
 from pyclustrd.methods.categorical import maps
 from pyclustrd.methods.clustrd_result import ClustrdResult, shared_fields

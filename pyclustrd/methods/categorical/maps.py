@@ -8,8 +8,7 @@ import numpy as np
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.fitting.categories import category_table
 from pyclustrd.fitting.encoder import Encoded
-from pyclustrd.fitting.model import Rule
-from pyclustrd.fitting.own_cluster import OwnCluster
+from pyclustrd.fitting.model import OwnCluster, Rule
 from pyclustrd.fitting.solution import Solution
 from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.rbase.random import RRandom
