@@ -61,6 +61,10 @@ def test_errors_and_warnings_become_pythons_and_the_console_is_silent(call, capf
     assert capfd.readouterr() == ("", "")
 
 
+def test_standard_input_is_empty_and_not_the_pipe_that_a_thread_waits_on(call):
+    assert call("function() length(readLines(file('stdin')))", timeout=20).unwrap() == 0
+
+
 def test_a_wrapper_cannot_leave_another_generator_behind(call):
     call("function() RNGkind('Wichmann-Hill')")
     assert call("function() runif(1)", seed=1).value == RRandom(1).runif(1)[0]

@@ -83,17 +83,17 @@ def _start_r() -> Any:
     return r.baseenv["source"](str(R_SCRIPTS / "bridge.R"), local=home)[0](str(R_SCRIPTS / "wrappers"))
 
 
-def _listen(requests: SimpleQueue[Vector]) -> None:
-    with suppress(EOFError, pickle.UnpicklingError), os.fdopen(os.dup(0), "rb") as pipe:
+def _listen(pipe: BinaryIO, requests: SimpleQueue[Vector]) -> None:
+    with suppress(EOFError, pickle.UnpicklingError):
         while True:
             requests.put(pickle.load(pipe))
     os._exit(0)  # the parent is gone, and a busy R must not outlive it
 
 
-def serve(answers: BinaryIO, forking: bool) -> None:
+def serve(questions: BinaryIO, answers: BinaryIO, forking: bool) -> None:
     run, prepared = _start_r()
     requests: SimpleQueue[Vector] = SimpleQueue()
-    Thread(target=_listen, args=(requests,), daemon=True).start()
+    Thread(target=_listen, args=(questions, requests), daemon=True).start()
     while True:
         request = requests.get()
         if forking and not _is_copy():
@@ -130,7 +130,10 @@ def _is_copy() -> bool:
 
 
 if __name__ == "__main__":
-    # Only answers may reach the pipe, whatever R or a library prints.
-    pipe = os.fdopen(os.dup(1), "wb")
+    # The pipes leave the standard streams. Only answers may reach the one, whatever R or a library prints.
+    # A thread always waits on the other, and on Windows a library that looks at standard input as it loads
+    # would wait behind that thread for ever.
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    serve(pipe, forking="--fork" in sys.argv)
+    serve(*pipes, forking="--fork" in sys.argv)
