@@ -14,7 +14,7 @@ from matplotlib import pyplot
 
 from pyclustrd import RRandom, clusmca, cluspca, cluspcamix, global_bootclus, local_bootclus, plots, tuneclus
 from pyclustrd.parity import Case, Mode, check
-from pyclustrd.parity.plugin import ledger
+from pyclustrd.parity.plugin import events
 
 PAGES = {}
 
@@ -53,7 +53,7 @@ def twin(live_r, request):
         outcome = check(Case("help page", function.__name__, table, given, seed), mode=Mode.LIVE)
         assert outcome.passed, outcome.explain()
         names = [entry.name for entry in outcome.differences]
-        ledger.note(request.node, ledger.LIVE, outcome.verdict.value, *names)
+        events.note(request.node, events.LIVE, outcome.verdict.value, *names)
         assert not names or "differs from R on purpose" in repr(outcome.ours)
         made.append(repr(outcome.ours))
         return outcome.ours

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 
 from pyclustrd.parity import Mode, Verdict, check
-from pyclustrd.parity.plugin import ledger
+from pyclustrd.parity.plugin import events
 
 from . import calls, category_calls, tree_calls
 
@@ -70,6 +70,6 @@ def test_no_drawn_call_ends_in_an_unexplained_difference(draws, rows, quick, lon
 
     run()
     for outcome in outcomes.values():
-        ledger.note(request.node, ledger.LIVE, *outcome)
+        events.note(request.node, events.LIVE, *outcome)
     if len(outcomes) >= 50:  # ties must stay the exception, or they excuse anything
         assert sum(verdict.endswith("tie") for verdict, *_ in outcomes.values()) < 0.25 * len(outcomes)

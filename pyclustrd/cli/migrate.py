@@ -46,17 +46,17 @@ def migrate(
     """
     from pyclustrd.parity.migration import report
     from pyclustrd.parity.migration.capture import run_script
-    from pyclustrd.parity.migration.project import Project, module_of, shelf_of
+    from pyclustrd.parity.migration.project import Project, module_of, recordings_of
     from pyclustrd.parity.r.locate import RFailure
     from pyclustrd.parity.r.session import limit_time
 
     limit_time(timeout)
-    module, shelf = f"{module_of(script)}.py", shelf_of(script)
-    stored = [str(path.relative_to(out)) for path in (out / shelf).rglob("*.json")]
+    module, folder = f"{module_of(script)}.py", recordings_of(script)
+    stored = [str(path.relative_to(out)) for path in (out / folder).rglob("*.json")]
     with (
         output.folder(out, overwrite, (module, _REPORT, *stored)) as draft,
-        output.folder(out / shelf, overwrite, ()) as recordings,
-        output.folder(out / shelf / "inputs", overwrite, ()) as inputs,
+        output.folder(out / folder, overwrite, ()) as recordings,
+        output.folder(out / folder / "inputs", overwrite, ()) as inputs,
         TemporaryDirectory(prefix="pyclustrd-") as captured,
     ):
         project = Project(recordings, inputs)

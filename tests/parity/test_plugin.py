@@ -42,13 +42,13 @@ def run(pytester, monkeypatch):
 
 
 @pytest.fixture
-def shelf(pytester):
+def recordings(pytester):
     """The recordings of a project that has one check."""
     pytester.makepyfile(test_mine=HEAD + CHECK)
-    shelf = pytester.path / "parity_recordings" / "test_mine"
-    shelf.mkdir(parents=True)
-    shutil.copy(SAMPLE, shelf / "test_fit.json")
-    return shelf
+    recordings = pytester.path / "parity_recordings" / "test_mine"
+    recordings.mkdir(parents=True)
+    shutil.copy(SAMPLE, recordings / "test_fit.json")
+    return recordings
 
 
 def test_other_projects_import_nothing_heavy_and_see_nothing(pytester, run):
@@ -93,8 +93,8 @@ def test_the_readmes_example_passes(live_r, pytester, run):
     run("--record-r").assert_outcomes(passed=1)
 
 
-def test_each_failure_without_r_says_what_is_wrong(pytester, run, shelf):
-    shutil.copy(SAMPLE, shelf / "test_drift.json")
+def test_each_failure_without_r_says_what_is_wrong(pytester, run, recordings):
+    shutil.copy(SAMPLE, recordings / "test_drift.json")
     faults = """
 def test_drift(parity, monkeypatch):
     monkeypatch.setattr("pyclustrd.cluspca", drifted)
@@ -127,7 +127,7 @@ def test_live_only(live_r):
     assert "clustrd::cluspca" in Path(script).read_text()
 
 
-def test_require_r_fails_when_r_is_missing(run, shelf):
+def test_require_r_fails_when_r_is_missing(run, recordings):
     result = run("--require-r", hide_r=True)
     result.assert_outcomes(failed=1)
     result.stdout.fnmatch_lines([f"*{NO_R}*pyclustrd doctor*"])
@@ -140,7 +140,9 @@ def stored(pytester):
 
 
 @pytest.mark.parametrize("options", [(), ("-n", "1")], ids=["plain", "xdist"])
-def test_unused_files_fail_nothing_and_only_a_full_passing_run_prunes_them(pytester, run, shelf, options):
+def test_unused_files_fail_nothing_and_only_a_full_passing_run_prunes_them(
+    pytester, run, recordings, options
+):
     others = """
 @pytest.mark.skip
 def test_skipped(parity): pass
@@ -154,11 +156,11 @@ def test_breaks():
 """
     pytester.makepyfile(test_mine=HEAD + CHECK + others)
     for name in ("test_fit~2", "test_gone", "test_skipped", "test_late", "test_cut_short"):
-        shutil.copy(SAMPLE, shelf / f"{name}.json")
+        shutil.copy(SAMPLE, recordings / f"{name}.json")
     shutil.copytree(
-        shelf, shelf.with_name("test_removed"), ignore=shutil.ignore_patterns("*t_[cgls]*", "*~*")
+        recordings, recordings.with_name("test_removed"), ignore=shutil.ignore_patterns("*t_[cgls]*", "*~*")
     )
-    (shelf / "notes.json").write_text("{}")
+    (recordings / "notes.json").write_text("{}")
     before, unused = (
         stored(pytester),
         ["test_mine/test_fit~2.json", "test_mine/test_gone.json", "test_removed/test_fit.json"],
@@ -225,8 +227,8 @@ def test_a_project_may_have_its_own_update_baselines(pytester, run):
     run("--update-baselines").assert_outcomes(passed=1)
 
 
-def test_the_last_line_names_the_differences_and_a_strict_run_fails_them(pytester, run, shelf):
-    shutil.copy(OLD / "known-rotation-of-one-axis.json", shelf / "test_known.json")
+def test_the_last_line_names_the_differences_and_a_strict_run_fails_them(pytester, run, recordings):
+    shutil.copy(OLD / "known-rotation-of-one-axis.json", recordings / "test_known.json")
     known = """
 def test_known(parity):
     parity.check(cluspca, datasets.economies(), 3, 1, rotation="varimax", nstart=1, seed=1)
@@ -241,10 +243,10 @@ def test_known(parity):
     result.stdout.fnmatch_lines(["*What R did: R fails when it rotates*", "*because the run is strict*"])
 
 
-def test_an_r_that_takes_too_long_fails_one_test_only(live_r, pytester, run, shelf):
+def test_an_r_that_takes_too_long_fails_one_test_only(live_r, pytester, run, recordings):
     slow = "def test_slow(parity):\n    parity.check(CDpca, data, P=3, Q=2, r=100_000, seed=1)\n"
     pytester.makepyfile(test_mine=HEAD + slow + "def test_next(): assert 1 + 1 == 2\n")
-    shutil.rmtree(shelf)
+    shutil.rmtree(recordings)
     result = run("--r-timeout", "1")
     result.assert_outcomes(failed=1, passed=1)
     result.stdout.fnmatch_lines(["R gave no answer within 1 s and was stopped"])
@@ -307,7 +309,7 @@ def test_code_keeps_its_recording_and_other_calls_files(live_r, pytester, run):
     assert len(list(pytester.path.glob("parity_recordings/*/*"))) == 3
 
 
-def test_an_r_without_the_originals_checks_what_it_can(live_r, pytester, run, shelf, monkeypatch):
+def test_an_r_without_the_originals_checks_what_it_can(live_r, pytester, run, recordings, monkeypatch):
     bare = pytester.path / "bare.R"
     bare.write_text("assign('.lib.loc', tempdir(), environment(.libPaths))\n")
     monkeypatch.setenv("R_PROFILE_USER", str(bare))

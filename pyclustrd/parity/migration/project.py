@@ -47,7 +47,7 @@ def module_of(script: Path) -> str:
     return f"test_{_identifier(script.stem) or 'script'}"
 
 
-def shelf_of(script: Path) -> Path:
+def recordings_of(script: Path) -> Path:
     """Where the `parity` fixture looks for the module's recordings."""
     return Path(RECORDINGS, module_of(script))
 
@@ -55,8 +55,8 @@ def shelf_of(script: Path) -> Path:
 class Project:
     """Checks calls against R one by one, and writes what their tests will need."""
 
-    def __init__(self, shelf: Path, inputs: Path) -> None:
-        self._shelf, self._inputs = shelf, inputs
+    def __init__(self, folder: Path, inputs: Path) -> None:
+        self._folder, self._inputs = folder, inputs
         self._stored: dict[str, str] = {}  # the name of each input, by its digest
         self._imports: set[tuple[str, str]] = set()
         self.steps: list[Step] = []
@@ -78,7 +78,7 @@ class Project:
             report(step)
 
     def _checked(self, step: Step, call: RCall, test: str) -> Step:
-        recording = self._shelf / f"{test}.json"
+        recording = self._folder / f"{test}.json"
         try:
             python = translate(call)
             case = replace(python.case, name=test)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 from pyclustrd.parity import RECORDINGS
-from pyclustrd.parity.plugin.ledger import Ledger
+from pyclustrd.parity.plugin.summary import RunSummary
 
 if TYPE_CHECKING:
     from pyclustrd.parity.plugin.fixture import Parity
@@ -36,7 +36,7 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError("--no-r cannot be combined with --require-r or --record-r")
     if options.r_timeout is not None and not 0 < options.r_timeout <= 1e6:
         raise pytest.UsageError("--r-timeout must be above 0 and at most 1,000,000 seconds")
-    config.pluginmanager.register(Ledger(config), "pyclustrd-ledger")
+    config.pluginmanager.register(RunSummary(config), "pyclustrd-summary")
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from pyclustrd.parity.engine.code import Code, evaluate
 from pyclustrd.parity.engine.judging import Mode
 from pyclustrd.parity.engine.script import r_script
 from pyclustrd.parity.engine.verdicts import Outcome
-from pyclustrd.parity.plugin import ledger, shelves
+from pyclustrd.parity.plugin import events, locations
 from pyclustrd.parity.ported import Case
 from pyclustrd.parity.ported.estimators import estimator_case
 from pyclustrd.parity.r.locate import RFailure
@@ -34,8 +34,8 @@ class Parity:
 
     def __init__(self, request: pytest.FixtureRequest) -> None:
         self._request, self._options = request, request.config.option
-        self._shelf = shelves.shelf_of(request.path, request.config)
-        self._name = shelves.name_of(request.node)
+        self._folder = locations.folder_of(request.path, request.config)
+        self._name = locations.name_of(request.node)
         self._claimed: set[Path] = set()
 
     @property
@@ -74,18 +74,18 @@ class Parity:
         with _plain_failures():
             change = partial(recordings.change_from, cases=[replace(case, seed=seed) for seed in seeds])
             path = recording or self._claim("", change, self._options.record_r)[0]
-            self._note(ledger.USED_FILE, str(path.absolute()))
+            self._note(events.USED_FILE, str(path.absolute()))
             outcomes = judging.check_seeds(case, seeds, path, mode=self.mode, tolerances=tolerances)
         outcomes = [replace(outcome, strict=self._options.parity_strict) for outcome in outcomes]
         for outcome in outcomes:
-            source = ledger.LIVE if outcome.live else ledger.RECORDED
+            source = events.LIVE if outcome.live else events.RECORDED
             self._note(source, outcome.verdict.value, *(entry.name for entry in outcome.differences))
             if outcome.could_check_more:
-                self._note(ledger.OLD_FORMAT)
+                self._note(events.OLD_FORMAT)
         if self.mode is Mode.AUTO and not outcomes[0].live:
-            self._note(ledger.LACKING, *shared_session().lacking(case.definition.packages))
+            self._note(events.LACKING, *shared_session().lacking(case.definition.packages))
         if not path.exists():
-            self._note(ledger.UNRECORDED)
+            self._note(events.UNRECORDED)
         if failed := [outcome for outcome in outcomes if not outcome.passed]:
             head = [f"{len(failed)} of {len(outcomes)} seeds fail"] if len(outcomes) > 1 else []
             pytest.fail("\n\n".join([*head, *map(self._explain, failed[:_MOST_EXPLAINED])]))
@@ -100,13 +100,13 @@ class Parity:
         source = Code.of(code, inputs, seed)
         with _plain_failures():
             path, stored = self._claim("~r", source.change_from, self._options.record_r)
-            self._note(ledger.USED_FILE, str(path))
+            self._note(events.USED_FILE, str(path))
             evaluation = evaluate(source, path, self.mode, stored)
-        self._note(ledger.LIVE if evaluation.live else ledger.RECORDED, "value(s) of R code")
+        self._note(events.LIVE if evaluation.live else events.RECORDED, "value(s) of R code")
         if evaluation.lacking:
-            self._note(ledger.LACKING, *evaluation.lacking)
+            self._note(events.LACKING, *evaluation.lacking)
         if not path.exists():
-            self._note(ledger.UNRECORDED)
+            self._note(events.UNRECORDED)
         return evaluation.result.unwrap(stacklevel=3)
 
     assert_same = staticmethod(assert_same)
@@ -123,9 +123,9 @@ class Parity:
         with _plain_failures():
             change = partial(recordings.change_from, cases=[case])
             path, _ = self._claim("~baseline", change, self._options.parity_update)
-            self._note(ledger.USED_FILE, str(path))
+            self._note(events.USED_FILE, str(path))
             outcome = baselines.check_baseline(case, path, self._options.parity_update, tolerances)
-        self._note(ledger.BASELINE, outcome.verdict.value)
+        self._note(events.BASELINE, outcome.verdict.value)
         if not outcome.passed:
             pytest.fail(f"{outcome.explain()}\nIf the change is intended, run {baselines.UPDATE}")
         return outcome
@@ -133,8 +133,8 @@ class Parity:
     def stored(self, name: str, generate: Callable[[], Any] | None = None) -> Any:
         """Generated data, kept with the recordings so that every platform checks the same bits."""
         __tracebackhide__ = True
-        folder = self._shelf / "inputs"
-        path = next(iter(shelves.files_of(folder, name, "")), folder / f"{shelves.stems(name)[0]}.json")
+        folder = self._folder / "inputs"
+        path = next(iter(locations.files_of(folder, name, "")), folder / f"{locations.stems(name)[0]}.json")
         writing = self._options.record_r or self._options.parity_update
         remedy = "To store it, run pytest --record-r or --parity-update (after deleting a damaged file)"
         with _plain_failures():
@@ -156,7 +156,7 @@ class Parity:
         Without one, a reader gets the next file, to be told what has changed. A writer gets a new or a
         damaged file, since the others may serve calls that this run did not make.
         """
-        own = shelves.files_of(self._shelf, self._name, kind)
+        own = locations.files_of(self._folder, self._name, kind)
         others: list[Path] = []
         damaged: list[Path] = []
         for path in (path for path in own if path not in self._claimed):
@@ -167,8 +167,8 @@ class Parity:
                 others.append(path)
             except recordings.RecordingError as fault:
                 (damaged if isinstance(fault, recordings.DamagedRecording) else others).append(path)
-        stem = shelves.stems(self._name)[0] + kind
-        numbered = (self._shelf / (f"{stem}~{n}.json" if n > 1 else f"{stem}.json") for n in count(1))
+        stem = locations.stems(self._name)[0] + kind
+        numbered = (self._folder / (f"{stem}~{n}.json" if n > 1 else f"{stem}.json") for n in count(1))
         new = next(path for path in numbered if path not in own and path not in self._claimed)
         path = [*damaged, *([] if writing else others), new][0]
         if path not in others:
@@ -176,7 +176,7 @@ class Parity:
         return path, None
 
     def _note(self, event: str, *details: str) -> None:
-        ledger.note(self._request.node, event, *details)
+        events.note(self._request.node, event, *details)
 
     def _explain(self, outcome: Outcome) -> str:
         script = self._request.getfixturevalue("tmp_path_factory").mktemp("parity") / "reproduce.R"

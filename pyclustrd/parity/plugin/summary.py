@@ -8,23 +8,26 @@ from typing import Any
 
 import pytest
 
-from pyclustrd.parity.plugin import shelves
+from pyclustrd.parity.plugin import locations
+from pyclustrd.parity.plugin.events import (
+    BASELINE,
+    LACKING,
+    LIVE,
+    OLD_FORMAT,
+    PROPERTY,
+    RECORDED,
+    UNRECORDED,
+    USED_FILE,
+    USED_R,
+    note,
+)
 
-LIVE, RECORDED, BASELINE = "against live R", "against recordings, without R", "against baselines"
-UNRECORDED, OLD_FORMAT, USED_R, USED_FILE = "no recording", "old format", "used R", "used file"
-LACKING = "lacking packages"
-_PROPERTY = "pyclustrd"
 # The options of pytest with which a run leaves tests out.
 _SELECTING = ("keyword", "markexpr", "deselect", "ignore", "ignore_glob", "lf", "stepwise")
 _NOT_RUNNING = ("collectonly", "setuponly", "setupplan")
 
 
-def note(item: pytest.Item, event: str, *details: str) -> None:
-    """Tests report as user properties, which reach the main process under xdist too."""
-    item.user_properties.append((_PROPERTY, (event, *details)))
-
-
-class Ledger:
+class RunSummary:
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
         self.items: list[pytest.Item] = []
@@ -42,13 +45,13 @@ class Ledger:
         whole_modules = not (
             self._given("lf") or session.testsfailed or any("::" in a for a in self.config.args)
         )
-        owners = shelves.owners(self.items, self.config)
+        owners = locations.owners(self.items, self.config)
         self.owners = {path: tests for path, tests in owners.items() if tests or whole_modules}
-        getattr(self.config, "workeroutput", {})[_PROPERTY] = self.owners
+        getattr(self.config, "workeroutput", {})[PROPERTY] = self.owners
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
-        self.owners |= getattr(node, "workeroutput", {}).get(_PROPERTY, {})
+        self.owners |= getattr(node, "workeroutput", {}).get(PROPERTY, {})
 
     @pytest.hookimpl(trylast=True)  # so only after a test that passed
     def pytest_runtest_call(self, item: pytest.Item) -> None:
@@ -62,7 +65,7 @@ class Ledger:
             self.passed.add(report.nodeid)
         if report.when == "teardown":  # each subtest's report repeats the properties so far
             properties: list[tuple[str, Any]] = report.user_properties
-            for event, *details in (value for name, value in properties if name == _PROPERTY):
+            for event, *details in (value for name, value in properties if name == PROPERTY):
                 self.events[event].append(details)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
