@@ -20,6 +20,7 @@ from pyclustrd.parity import RECORDINGS
 from pyclustrd.parity.engine import recordings
 from pyclustrd.parity.engine.judging import Mode, check
 from pyclustrd.parity.engine.verdicts import Outcome, Verdict
+from pyclustrd.parity.file_names import stems
 from pyclustrd.parity.migration.capture import RCall, Run, read_call
 from pyclustrd.parity.migration.translation import PythonCall, Untranslatable, Written, translate
 from pyclustrd.parity.r.locate import RFailure
@@ -116,7 +117,7 @@ class Project:
             stem = "stream" if name == "seed" else _identifier(name) or "data"
             taken = Counter(each.partition("-")[0] for each in self._stored.values())[stem]
             self._stored[key] = f"{stem}-{taken + 1}" if taken else stem
-            recordings.stored_input(self._inputs / f"{self._stored[key]}.json", lambda: value, "")
+            recordings.stored_input(self._inputs / f"{stems(self._stored[key])[0]}.json", lambda: value, "")
         stored = f'parity.stored("{self._stored[key]}")'
         if not isinstance(value, Summarised):
             return stored

@@ -18,6 +18,7 @@ from pyclustrd.parity.engine.code import Code, evaluate
 from pyclustrd.parity.engine.judging import Mode
 from pyclustrd.parity.engine.script import r_script
 from pyclustrd.parity.engine.verdicts import Outcome
+from pyclustrd.parity.file_names import stems
 from pyclustrd.parity.plugin import events, locations
 from pyclustrd.parity.ported import Case
 from pyclustrd.parity.ported.estimators import estimator_case
@@ -134,7 +135,7 @@ class Parity:
         """Generated data, kept with the recordings so that every platform checks the same bits."""
         __tracebackhide__ = True
         folder = self._folder / "inputs"
-        path = next(iter(locations.files_of(folder, name, "")), folder / f"{locations.stems(name)[0]}.json")
+        path = next(iter(locations.files_of(folder, name, "")), folder / f"{stems(name)[0]}.json")
         writing = self._options.record_r or self._options.parity_update
         remedy = "To store it, run pytest --record-r or --parity-update (after deleting a damaged file)"
         with _plain_failures():
@@ -167,7 +168,7 @@ class Parity:
                 others.append(path)
             except recordings.RecordingError as fault:
                 (damaged if isinstance(fault, recordings.DamagedRecording) else others).append(path)
-        stem = locations.stems(self._name)[0] + kind
+        stem = stems(self._name)[0] + kind
         numbered = (self._folder / (f"{stem}~{n}.json" if n > 1 else f"{stem}.json") for n in count(1))
         new = next(path for path in numbered if path not in own and path not in self._claimed)
         path = [*damaged, *([] if writing else others), new][0]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from pyclustrd.parity import RECORDINGS
-
-_LONGEST = 100
+from pyclustrd.parity.file_names import stems
 
 
 def folder_of(module: Path, config: pytest.Config) -> Path:
@@ -25,19 +23,6 @@ def folder_of(module: Path, config: pytest.Config) -> Path:
 def name_of(item: pytest.Item) -> str:
     classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
     return ".".join([*classes, item.name]).removesuffix("]").replace("[", "-", 1)
-
-
-def stems(name: str) -> list[str]:
-    """The file names that stand for a name on every platform. New files get the first.
-
-    A capital letter adds a digest, since macOS and Windows take `a` and `A` for one file. Version 0.1.0 added
-    none for that, and its files keep their names.
-    """
-    plain = re.sub(r"[^A-Za-z0-9_.=+-]", "_", name)[:_LONGEST]
-    marked = f"{plain}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
-    if plain != name:
-        return [marked]
-    return [name] if name == name.lower() else [marked, name]
 
 
 def files_of(folder: Path, name: str, kind: str) -> list[Path]:
