@@ -194,7 +194,7 @@ def test_no_environment_branch_subtest_or_letter_case_overwrites_anothers_file(p
 ELSEWHERE = "ELSEWHERE" in os.environ
 def check(parity, seed):
     parity.baseline(cluspca, data, 3, 2, nstart=1, seed=seed)
-@pytest.mark.parametrize("name", ["a", "A"] + ["b"] * ELSEWHERE)
+@pytest.mark.parametrize("name", ["a", "A", "b"] if ELSEWHERE else ["a", "A"])
 def test_names(parity, name):
     check(parity, ord(name))
 def test_branch(parity):

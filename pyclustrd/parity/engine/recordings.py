@@ -35,7 +35,8 @@ def write(path: Path, cases: Sequence[Case], results: Sequence[RResult], brief: 
     """
     case = cases[0]
     runs = [
-        _run(result, case, case.definition.essentials * (at in brief)) for at, result in enumerate(results)
+        _run(result, case, case.definition.essentials if at in brief else ())
+        for at, result in enumerate(results)
     ]
     save(path, {**_identity(cases), "versions": results[0].versions, "runs": runs})
 

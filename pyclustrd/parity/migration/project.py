@@ -132,7 +132,7 @@ class Project:
             '"""Each call of a ported function in an R script, checked against R."""',
             "",
             f"# Written by `pyclustrd migrate` from {_printable(script.name)}",
-            *[""] * bool(imports),
+            *([""] if imports else []),
             *imports,
         ]
         tests = [
@@ -158,7 +158,7 @@ def _size(value: Any) -> int:
 
 def _quoted(lines: list[str]) -> list[str]:
     shown = textwrap.dedent("\n".join(lines[:_MOST_QUOTED]).expandtabs(2)).strip().split("\n")
-    return [*map(_printable, shown), *["..."] * (len(lines) > _MOST_QUOTED)]
+    return [*map(_printable, shown), *(["..."] if len(lines) > _MOST_QUOTED else [])]
 
 
 def _printable(text: str) -> str:

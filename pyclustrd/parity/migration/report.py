@@ -18,7 +18,8 @@ def line(step: Step) -> str:
     if step.outcome is None:
         return f"{head}no test: {step.obstacle}"
     times = f"R {duration(step.outcome.theirs.seconds)}, the port {duration(step.seconds)}"
-    return f"{head}{step.outcome.title} ({times})" + f"\n{step.outcome.explain()}" * (not step.outcome.passed)
+    head += f"{step.outcome.title} ({times})"
+    return head if step.outcome.passed else f"{head}\n{step.outcome.explain()}"
 
 
 def duration(seconds: float | None) -> str:
@@ -56,7 +57,8 @@ def as_html(script: Path, run: Run, steps: list[Step]) -> str:
     for package, name in run.functions:
         spelt = name.replace(".", "_")
         if spelt in dir(pyclustrd) and callable(getattr(pyclustrd, spelt)) and name != "load":
-            offered += [(name, f"pyclustrd.{spelt}")] * (name not in ported_names())
+            if name not in ported_names():
+                offered.append((name, f"pyclustrd.{spelt}"))
         elif (
             not spelt.startswith("_") and name != "copy" and callable(getattr(pyclustrd.RRandom, spelt, None))
         ):

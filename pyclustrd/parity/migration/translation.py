@@ -110,7 +110,7 @@ def _written(value: Any) -> Any:
 
 
 def _stream(seed: int, sample_kind: str) -> Written:
-    kind = f", sample_kind={sample_kind!r}" * (sample_kind != "Rejection")
+    kind = "" if sample_kind == "Rejection" else f", sample_kind={sample_kind!r}"
     return Written(pyclustrd.RRandom(seed, sample_kind), f"RRandom({seed}{kind})")
 
 
