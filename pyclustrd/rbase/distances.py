@@ -60,7 +60,7 @@ def _fill(
             width, at = min(_TILE, n_rows - begin), offset + begin
             totals = condensed[at : at + width]
             if metric == _EUCLIDEAN and not counting:
-                _plain_distances(columns, row, begin, totals)
+                plain_distances(columns, row, begin, totals)
                 continue
             for pair in range(width):
                 totals[pair], used[pair] = 0.0, 0 if counting else n_columns
@@ -73,7 +73,7 @@ def _fill(
 
 
 @vectorised
-def _plain_distances(columns: Floats, row: int, begin: int, totals: Floats) -> None:
+def plain_distances(columns: Floats, row: int, begin: int, totals: Floats) -> None:
     """The usual case: Euclidean, and without gaps. It takes four columns a pass while it can."""
     whole = len(columns) - len(columns) % 4
     for column in range(0, whole, 4):

@@ -7,20 +7,20 @@ from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import any_int, kernel
 
 
-def lloyd(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, int]:
+def lloyd(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, Floats, int]:
     """Lloyd (1957): move every row, then every centre. `max_iter` + 1 iterations means no convergence."""
     work = 10.0 * points.size * len(centres)
     return parallel.interruptible(work, _lloyd, points, centres, max_iter, parallel.stop_flag())
 
 
-def macqueen(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, int]:
+def macqueen(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, Floats, int]:
     """MacQueen (1967): the two centres concerned follow each row that moves."""
     work = 10.0 * points.size * len(centres)
     return parallel.interruptible(work, _macqueen, points, centres, max_iter, parallel.stop_flag())
 
 
 @kernel
-def _lloyd(points: Floats, centres: Floats, max_iter: int, stop: Ints) -> tuple[Ints, int]:
+def _lloyd(points: Floats, centres: Floats, max_iter: int, stop: Ints) -> tuple[Ints, Floats, int]:
     labels = np.full(len(points), -1, np.int64)
     for iteration in range(max_iter):
         moved = False
@@ -29,14 +29,14 @@ def _lloyd(points: Floats, centres: Floats, max_iter: int, stop: Ints) -> tuple[
             moved |= target != labels[row]
             labels[row] = target
         if not moved or stop[0]:
-            return labels, iteration + 1
+            return labels, centres, iteration + 1
         centres, _ = centres_of(points, labels, len(centres))
-    return labels, max_iter + 1
+    return labels, centres, max_iter + 1
 
 
 @kernel
-def _macqueen(points: Floats, centres: Floats, max_iter: int, stop: Ints) -> tuple[Ints, int]:
-    labels, _ = _lloyd(points, centres, any_int(1), stop)
+def _macqueen(points: Floats, centres: Floats, max_iter: int, stop: Ints) -> tuple[Ints, Floats, int]:
+    labels = _lloyd(points, centres, any_int(1), stop)[0]
     centres, sizes = centres_of(points, labels, len(centres))
     for iteration in range(max_iter):
         moved = False
@@ -51,8 +51,8 @@ def _macqueen(points: Floats, centres: Floats, max_iter: int, stop: Ints) -> tup
                 centres[source, axis] += (centres[source, axis] - points[row, axis]) / sizes[source]
                 centres[target, axis] += (points[row, axis] - centres[target, axis]) / sizes[target]
         if not moved or stop[0]:
-            return labels, iteration + 1
-    return labels, max_iter + 1
+            return labels, centres, iteration + 1
+    return labels, centres, max_iter + 1
 
 
 @kernel
