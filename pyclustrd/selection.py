@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,7 @@ import pandas as pd
 import pyclustrd
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.inputs import Data, check_counts
+from pyclustrd.core.inputs import Data, check_count, check_counts
 from pyclustrd.core.names import counted
 from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.core.summary import Summarised, Summary
@@ -55,10 +56,14 @@ class TuneClusResult(Summarised):
     def higher_is_better(self) -> bool:
         return _higher_is_better(self.crit, self.solution)
 
+    @property
+    def best_score(self) -> float:
+        """`critbest` before rounding."""
+        return float((np.nanmax if self.higher_is_better else np.nanmin)(self.grid.to_numpy()))
+
     def summary(self) -> Summary:
-        space = {"full": " in the full space", "low": " in the reduced space"}[self.dst] * (
-            self.crit != "crit"
-        )
+        spaces = {"full": " in the full space", "low": " in the reduced space"}
+        space = "" if self.crit == "crit" else spaces[self.dst]
         tables = {"Clusters (rows) by dimensions (columns)": self.grid}
         tables["Clusters of the best fit"] = pd.DataFrame(
             {"size": self.solution.sizes}
@@ -69,7 +74,7 @@ class TuneClusResult(Summarised):
             f"{self.solution.method}: the best fit has {self.nclusbest} clusters "
             f"in {counted(self.ndimbest, 'dimension')}",
             [
-                f"{self.criterion_name}{space} = {self.grid[self.ndimbest][self.nclusbest]:.4f} "
+                f"{self.criterion_name}{space} = {self.best_score:.4f} "
                 f"({'higher' if self.higher_is_better else 'lower'} is better)",
                 *self._departing(),
             ],
@@ -99,15 +104,30 @@ def tune(
     Ties go to the fewest clusters, then the fewest dimensions.
     """
     study, n_jobs = study_of(estimator, data, seed), parallel.check_jobs(n_jobs)
+    clusters = check_counts("nclusrange", nclusrange, 1, *most_clusters(study.data))
+    dimensions = check_counts("ndimrange", ndimrange, 1, *study.data.most_axes)
+    return search_grid(study, clusters, dimensions, criterion, dst, seed, n_jobs)
+
+
+def search_grid(
+    study: Study,
+    clusters: list[int],
+    dimensions: list[int],
+    criterion: Choice,
+    dst: Choice,
+    seed: int | RRandom | None,
+    n_jobs: int | None = None,
+    preferred: Callable[[Ints], tuple[int, int]] | None = None,
+) -> TuneClusResult:
+    """`preferred` is given the rows and columns of the cells that tie. Its cell wins if it is one of them."""
     table, stream = study.data, study.stream
     criterion = match_arg("criterion", criterion, ("asw", "ch", "crit"), several_ok=True)
     dst = match_arg("dst", dst, ("full", "low"), several_ok=True)
-    # With a cluster for every row, neither index is defined.
-    clusters = check_counts("nclusrange", nclusrange, 1, len(table.values) - 1, "that these rows allow")
-    dimensions = check_counts("ndimrange", ndimrange, 1, *table.most_axes)
-    cells = [(k, d) for k in clusters for d in dimensions if k > d]
+    places = np.argwhere(np.greater.outer(clusters, dimensions))
+    cells = [(clusters[row], dimensions[column]) for row, column in places]
     if not cells:
         raise ValueError("nclusrange must hold a number of clusters larger than a number in ndimrange")
+    check_count("ndimrange", max(d for _, d in cells), 1, *table.most_axes)
 
     chained = isinstance(seed, RRandom)
     fit_cell = partial(_fit_cell, study, stream if chained else stream.seed)
@@ -116,7 +136,9 @@ def tune(
     scores, widths = _score(solutions, table, criterion, dst, n_jobs)
 
     top = scores.max() if _higher_is_better(criterion, solutions[0]) else scores.min()
-    best = min(np.flatnonzero(np.isclose(scores, top, rtol=_TIE, atol=0)), key=lambda cell: cells[cell])
+    tied = np.flatnonzero(np.isclose(scores, top, rtol=_TIE, atol=0))
+    wanted = preferred and preferred(places[tied])
+    best = min(tied, key=lambda cell: (tuple(places[cell]) != wanted, cells[cell]))
     grid = np.full((len(clusters), len(dimensions)), np.nan)
     grid[np.greater.outer(clusters, dimensions)] = scores
     names = pd.Index(clusters, name="nclus"), pd.Index(dimensions, name="ndim")
@@ -160,6 +182,11 @@ def _placed(estimator: Any, rows: Any) -> tuple[Floats | Gower, Ints]:
         rows, estimator = estimator[:-1].transform(rows), estimator[-1]
     encoder, labels = solution_of(estimator).encoder, estimator.predict(rows)
     return encoder.full_space(encoder.check(rows)), np.unique(labels, return_inverse=True)[1]
+
+
+def most_clusters(table: Data) -> tuple[int, str]:
+    """With a cluster for every row, neither index is defined."""
+    return len(table.values) - 1, "that these rows allow"
 
 
 def _fit_cell(study: Study, seed: Any, cell: tuple[int, int]) -> Any:

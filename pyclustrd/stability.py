@@ -123,7 +123,7 @@ def _in_words(table: pd.DataFrame, subject: str, words: dict[float, str]) -> lis
 
 
 def _spread(table: pd.DataFrame) -> pd.DataFrame:
-    return table.agg(["mean", "min", "median", "max"]).T
+    return pd.DataFrame({name: table.agg(name) for name in ("mean", "min", "median", "max")})
 
 
 def global_stability(
@@ -141,8 +141,19 @@ def global_stability(
     again on each resample. `ndim` and `seed` default to its `n_components` and `random_state`.
     """
     study = study_of(estimator, data, seed)
+    counts = check_counts("nclusrange", nclusrange, 2, len(study.data.values), "rows")
+    return compare_resamples(study, counts, ndim, nboot, seed, n_jobs)
+
+
+def compare_resamples(
+    study: Study,
+    counts: list[int],
+    ndim: int | None,
+    nboot: int,
+    seed: int | RRandom | None,
+    n_jobs: int | None = None,
+) -> GlobalBootResult:
     table, stream = study.data, study.stream
-    counts = check_counts("nclusrange", nclusrange, 2, len(table.values), "rows")
     fit_seed, resamples = _draw(table, nboot, len(counts), stream)
     labels, met = _label_all(study, resamples, counts, ndim, fit_seed, n_jobs)
     if stream is seed:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+import warnings
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,7 +14,15 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pyclustrd.core.arrays import Floats
-from pyclustrd.core.inputs import Data, as_pandas, check_choice, check_data, column_keys, is_frame
+from pyclustrd.core.inputs import (
+    Data,
+    as_pandas,
+    check_choice,
+    check_count,
+    check_data,
+    column_keys,
+    is_frame,
+)
 
 Choice = str | Sequence[str]
 FlagOrVector = bool | ArrayLike
@@ -35,6 +46,23 @@ def match_arg(name: str, value: Any, choices: Sequence[str], several_ok: bool = 
             raise ValueError(f"{name}={value!r} could mean {' or '.join(map(repr, begun))}")
         value = begun[0] if begun else value
     return check_choice(name, value, choices)
+
+
+def as_integer(name: str, value: Any) -> Any:
+    """R's `as.integer` of a count: a fraction is cut off, with a warning. All else is left for its check."""
+    if not (isinstance(value, Real) and 1 < float(value) < math.inf and float(value) % 1):
+        return value
+    whole = math.floor(value)
+    warnings.warn(f"as in R, {name}={float(value):g} is taken as {whole}", stacklevel=3)
+    return whole
+
+
+def as_counts(name: str, values: Any, *limits: Any) -> list[int]:
+    """One count or several, within the `limits` of `check_count`. As in R, they may repeat."""
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    if not (counts := [check_count(name, value, *limits) for value in (values if several else [values])]):
+        raise ValueError(f"{name} is empty")
+    return counts
 
 
 def center_and_scale(

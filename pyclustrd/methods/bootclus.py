@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from pyclustrd.core.inputs import check_count
-from pyclustrd.core.r_arguments import Choice, FlagOrVector
+from pyclustrd.core.r_arguments import Choice, FlagOrVector, as_counts
+from pyclustrd.fitting.fitter import study_of
 from pyclustrd.methods import departures
 from pyclustrd.methods.by_name import method_fitter, method_named
 from pyclustrd.rbase.random import RRandom
-from pyclustrd.stability import GlobalBootResult, LocalBootResult, global_stability, local_stability
+from pyclustrd.stability import GlobalBootResult, LocalBootResult, compare_resamples, local_stability
 
 
 def global_bootclus(
@@ -39,7 +40,9 @@ def global_bootclus(
         warnings.warn("as in R, smartStart is not used: every resample gets random starts", stacklevel=2)
     if ndim is not None and np.size(ndim):
         ndim = check_count("ndim", np.ravel(ndim).tolist()[0])
-    result = global_stability(fitter, data, nclusrange, ndim, nboot, seed)
+    study = study_of(fitter, data, seed)
+    counts = as_counts("nclusrange", nclusrange, 2, len(study.data.values), "rows")
+    result = compare_resamples(study, counts, ndim, nboot, seed)
     return departures.of_bootstrap(result, method_named(method).name, ndim, center, scale, alpha, alphak)
 
 

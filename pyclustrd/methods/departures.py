@@ -122,7 +122,7 @@ def of_tuning(tuned: Any, method: str, seed: Any, **options: Any) -> Any:
     """`options` are those that R drops for mixed data."""
     if method in ("CDPCA", "tandem"):  # R has none to differ from
         return tuned
-    grid, best = tuned.grid.to_numpy(), tuned.grid.at[tuned.nclusbest, tuned.ndimbest]
+    grid, best = tuned.grid.to_numpy(), tuned.best_score
     defaults = {"center": True, "scale": True, "alpha": None, "rotation": "none"}
     return _marked(
         tuned,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,9 +13,19 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from pyclustrd.core import r_arguments
 from pyclustrd.core.arrays import Floats, Labelled
-from pyclustrd.core.inputs import MAX_CELLS, check_distinct, check_flag, check_number, column_keys
+from pyclustrd.core.inputs import (
+    MAX_CELLS,
+    Data,
+    as_pandas,
+    check_distinct,
+    check_flag,
+    check_number,
+    column_keys,
+    is_frame,
+)
 from pyclustrd.core.names import counted
 from pyclustrd.core.summary import Summarised, Summary
+from pyclustrd.rbase import coercion
 from pyclustrd.rbase.distances import METRICS, distances, row_starts
 from pyclustrd.solvers.hierarchy import check_size
 
@@ -85,6 +96,7 @@ def dist(x: Any, method: str = "euclidean", diag: bool = False, upper: bool = Fa
 
     `method` is "euclidean", "maximum", "manhattan", "canberra", "binary" or "minkowski", whose power is `p`.
     A pair of rows leaves out the columns in which one has a missing value, and its sum is scaled up to match.
+    As in R, text that spells no number is missing too, with a warning.
     `diag` and `upper` only say how the result is printed.
     """
     misspelt = isinstance(method, str) and method.startswith("euclidi")  # R takes "euclidian"
@@ -100,17 +112,29 @@ def dist(x: Any, method: str = "euclidean", diag: bool = False, upper: bool = Fa
 
 def _points(x: Any) -> tuple[Floats, pd.Index | None]:
     """Plain numbers are spared the reading of tables, which takes longer than a tree of 100 rows."""
-    is_frame = type(x) is pd.DataFrame
-    dtypes = set(x.dtypes.tolist()) if is_frame else {x.dtype} if type(x) is np.ndarray else {None}
+    is_pandas = type(x) is pd.DataFrame
+    dtypes = set(x.dtypes.tolist()) if is_pandas else {x.dtype} if type(x) is np.ndarray else {None}
     plain = all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes)
     if plain and x.ndim == 2 and 0 < math.prod(x.shape) <= MAX_CELLS:
-        if is_frame:
+        if is_pandas:
             check_distinct(column_keys(x.columns))
-        points = x.to_numpy(np.float64) if is_frame else x
+        points = x.to_numpy(np.float64) if is_pandas else x
         if not np.count_nonzero(np.isinf(points)):
-            return points, x.index if is_frame else None
-    data = r_arguments.as_matrix(x)
+            return points, x.index if is_pandas else None
+    table = as_pandas(x) if is_frame(x) else x
+    data = _beside_text(table) if coercion.has_text(table) else r_arguments.as_matrix(table)
     return data.values, data.rows
+
+
+def _beside_text(table: pd.DataFrame) -> Data:
+    data = r_arguments.as_matrix(coercion.through_text(table))
+    if np.isnan(data.values).all():
+        raise ValueError("no column holds numbers: for the distances of categories, use daisy")
+    lost = np.flatnonzero((np.isnan(data.values) & table.notna().to_numpy()).any(axis=0))
+    names = ", ".join(data.column_name(int(column)) for column in lost)
+    treatment = f"leaves out the text in {names}" if names else "reads text as the numbers that it spells"
+    warnings.warn(f"as in R, dist {treatment}, and keeps 7 digits of the other numbers", stacklevel=4)
+    return data
 
 
 def as_dist(m: Any, diag: bool = False, upper: bool = False) -> Dist:

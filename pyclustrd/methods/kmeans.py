@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import math
 import warnings
 from dataclasses import dataclass
 from functools import cached_property, partial
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +14,7 @@ import pandas as pd
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints, Labelled
 from pyclustrd.core.inputs import (
+    MAX_CELLS,
     MAX_STARTS,
     Data,
     check_cluster_count,
@@ -23,11 +23,13 @@ from pyclustrd.core.inputs import (
     is_frame,
 )
 from pyclustrd.core.names import cluster_numbers, counted
-from pyclustrd.core.r_arguments import Choice, match_arg
+from pyclustrd.core.r_arguments import Choice, as_integer, match_arg
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.encoder import standardise
 from pyclustrd.fitting.solution import Result, Solution
 from pyclustrd.methods import departures
+from pyclustrd.methods.dist import Dist
+from pyclustrd.rbase import long_double
 from pyclustrd.rbase.hartigan_wong import (
     CONVERGED,
     EMPTY_CLUSTER,
@@ -37,7 +39,6 @@ from pyclustrd.rbase.hartigan_wong import (
 )
 from pyclustrd.rbase.lloyd import centres_of, lloyd, macqueen
 from pyclustrd.rbase.random import RRandom, as_stream
-from pyclustrd.solvers.validity import within_squares
 
 _ALGORITHMS = ("Hartigan-Wong", "Lloyd", "Forgy", "MacQueen")
 _MOST_ITERATIONS = 2**31 - 2
@@ -124,11 +125,11 @@ def kmeans(
     """
     data = check_data(_as_table(x), min_rows=1)
     points = standardise(data, center=False, scale=False).points
-    iter_max = check_count("iter_max", iter_max, high=_MOST_ITERATIONS)
-    nstart = check_count("nstart", nstart, high=MAX_STARTS)
+    iter_max = check_count("iter_max", as_integer("iter_max", iter_max), high=_MOST_ITERATIONS)
+    nstart = check_count("nstart", as_integer("nstart", nstart), high=MAX_STARTS)
     algorithm, stream = match_arg("algorithm", algorithm, _ALGORITHMS), as_stream(seed)
     if np.size(centers) == 1:
-        count = check_cluster_count("centers", np.asarray(centers).item(), points)
+        count = check_cluster_count("centers", as_integer("centers", np.asarray(centers).item()), points)
         starts = _draw_starts(points, count, nstart, stream)
     else:
         starts = [_check_centres(centers, data)]
@@ -162,7 +163,11 @@ def kmeans(
 
 
 def _as_table(x: Any) -> Any:
-    """A vector is one column, as in R's `as.matrix`."""
+    """As in R's `as.matrix`, a vector is one column, and distances are their square table."""
+    if isinstance(x, Dist):
+        if x.Size**2 > MAX_CELLS:
+            raise ValueError(f"the square table of {x.Size:,} rows is past the limit of {MAX_CELLS:,} cells")
+        return x.as_matrix()
     if isinstance(x, pd.Series):
         return x.to_frame()
     return np.asanyarray(x)[:, None] if not is_frame(x) and np.ndim(x) == 1 else x
@@ -204,6 +209,7 @@ def _best_of(points: Floats, iter_max: int, algorithm: str, starts: list[Floats]
 
 
 def _descend(points: Floats, iter_max: int, algorithm: str, start: Floats) -> _Run:
+    order: Literal["C", "F"]
     # Hartigan-Wong needs from 2 to n - 1 clusters, and outside that range there is nothing to transfer.
     if algorithm == "Hartigan-Wong" and 1 < len(start) < len(points):
         labels, iterations, fault = hartigan_wong(points, start.copy(), iter_max)
@@ -211,11 +217,13 @@ def _descend(points: Floats, iter_max: int, algorithm: str, start: Floats) -> _R
             raise ValueError(
                 "a starting centre is nearest to no row, so its cluster is empty: give other centers"
             )
+        centres, order = centres_of(points, labels, len(start))[0], "F"
     else:
         steps = lloyd if algorithm in ("Lloyd", "Forgy") and len(start) > 1 else macqueen
-        labels, iterations = steps(points, start, iter_max)
+        (labels, centres, iterations), order = steps(points, start, iter_max), "C"
         fault = TOO_MANY_ITERATIONS if iterations > iter_max else CONVERGED
-    centres, _ = centres_of(points, labels, len(start))
-    within = within_squares(points, labels, centres)
-    # An exact sum ignores label order, so the first start to reach the best partition wins, as in R.
-    return _Run(math.fsum(within), labels, centres, within, int(iterations), int(fault))
+    # Rounding picks among starts that end equally well, so the squares are summed in each algorithm's order.
+    squares = ((points - centres[labels]) ** 2).ravel(order)
+    owners = np.broadcast_to(labels[:, None], points.shape).ravel(order)
+    within = np.bincount(owners, squares, len(start)).astype(np.float64)
+    return _Run(long_double.total(within), labels, centres, within, int(iterations), int(fault))

@@ -12,7 +12,7 @@ import pyclustrd
 from pyclustrd.core.arrays import Floats, Labelled
 from pyclustrd.core.inputs import check_count, check_data, check_flag, check_number
 from pyclustrd.core.names import numbered
-from pyclustrd.core.r_arguments import FlagOrVector, is_applied
+from pyclustrd.core.r_arguments import FlagOrVector, as_integer, is_applied
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitting.encoder import Encoded, Standardiser, standardise
 from pyclustrd.methods.tandem.importance import USUAL_SHARE, describe_kept, importance
@@ -75,6 +75,7 @@ def prcomp(
     `rank` caps the number of components, and `tol` drops those whose standard deviation is at most `tol`
     times the first. `sdev` keeps them all. As in R, the sign of an axis is the one that LAPACK gives it.
     """
+    rank = as_integer("rank", rank)
     return principal_components(standardise(check_data(x), center, scale), center, scale, retx, tol, rank)
 
 

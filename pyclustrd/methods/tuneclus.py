@@ -2,11 +2,17 @@
 
 from typing import Any
 
-from pyclustrd.core.r_arguments import Choice, FlagOrVector
+import numpy as np
+
+from pyclustrd.core.arrays import Ints
+from pyclustrd.core.r_arguments import Choice, FlagOrVector, as_counts
+from pyclustrd.fitting.fitter import study_of
 from pyclustrd.methods import departures
 from pyclustrd.methods.by_name import method_fitter, method_named
 from pyclustrd.rbase.random import RRandom
-from pyclustrd.selection import TuneClusResult, tune
+from pyclustrd.selection import TuneClusResult, most_clusters, search_grid
+
+_MOST_DIMENSIONS = 100_000  # as in R, a cell that is skipped may ask for more than there are
 
 
 def tuneclus(
@@ -43,10 +49,18 @@ def tuneclus(
         rotation=rotation,
         smartStart=smartStart,
     )
-    table = fitter.read(data)
-    result = tune(fitter, table, nclusrange, ndimrange, criterion, dst, seed)
+    study = study_of(fitter, data, seed)
+    clusters = as_counts("nclusrange", nclusrange, 1, *most_clusters(study.data))
+    dimensions = as_counts("ndimrange", ndimrange, 1, _MOST_DIMENSIONS)
+    result = search_grid(study, clusters, dimensions, criterion, dst, seed, preferred=_as_r_reads)
     if isinstance(seed, RRandom):  # R fits the best cell again, and the rest of a script draws after that
-        fitter.fit(table, result.nclusbest, result.ndimbest, seed)
+        fitter.fit(study.data, result.nclusbest, result.ndimbest, seed)
     return departures.of_tuning(
         result, method_named(method).name, seed, center=center, scale=scale, alpha=alpha, rotation=rotation
     )
+
+
+def _as_r_reads(tied: Ints) -> tuple[int, int]:
+    """R lists the best cells column by column, and takes the first two numbers of the list for a cell."""
+    row, column = tied[np.lexsort(tied.T)].ravel("F")[:2]
+    return row, column

@@ -28,14 +28,17 @@ mend <- function() {
     frame$scored[[cell]]
   }
 
-  # Of the best cells, that with the fewest clusters and then the fewest dimensions.
+  # R's cell if it is one of the best, and otherwise that with the fewest clusters and then dimensions.
   first_best <- function(is_best, arr.ind) {
     frame <- parent.frame()
     scores <- if (frame$criterion == "ch") pmin(frame$critval, 1e24) else frame$critval # beyond is infinite
     top <- scores[base::which(is_best)[1]]
     cells <- base::which(scores == top | abs(scores / top - 1) <= 1e-12, arr.ind = TRUE)
-    cell <- cells[order(frame$nclusrange[cells[, 1]], frame$ndimrange[cells[, 2]])[1], ]
-    if (any(cell != base::which(is_best, arr.ind = TRUE)[1:2])) fault("tied-cells")
+    among_best <- function(cell) any(cells[, 1] == cell[1] & cells[, 2] == cell[2])
+    fewest <- cells[order(frame$nclusrange[cells[, 1]], frame$ndimrange[cells[, 2]])[1], ]
+    cell <- if (among_best(cells[1:2])) cells[1:2] else fewest
+    taken <- base::which(is_best, arr.ind = TRUE)[1:2]
+    if (any(cell != taken)) fault(if (among_best(taken)) "rounding" else "tied-cells")
     cell
   }
 

@@ -95,7 +95,7 @@ def test_lloyd_keeps_an_empty_cluster_as_r_does():
     ("arguments", "message"),
     [
         ({"centers": 4}, "more than the 3 distinct rows"),
-        ({"centers": 2.5}, "centers must be a whole number"),
+        ({"centers": 0.5}, "centers must be a whole number"),
         ({"centers": [1, 1]}, "must be distinct"),
         ({"centers": [1, np.nan]}, "centers: .* missing value"),
         ({"centers": [[1, 2], [3, 4]]}, "1 columns of x, not 2"),
@@ -107,3 +107,8 @@ def test_lloyd_keeps_an_empty_cluster_as_r_does():
 def test_bad_kmeans_arguments(arguments, message):
     with pytest.raises(ValueError, match=message):
         kmeans([1, 1, 2, 3], **arguments)
+
+
+def test_a_fractional_count_is_cut_off_as_in_r():
+    with pytest.warns(UserWarning, match="centers=2.9 is taken as 2"):
+        assert len(kmeans([1, 2, 8, 9], 2.9, seed=1).size) == 2

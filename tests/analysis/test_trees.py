@@ -104,10 +104,9 @@ def test_the_estimator_measures_categories_by_their_indicators(economies):
         (lambda: dist(LINE, "m"), "could mean 'maximum' or 'manhattan' or 'minkowski'"),
         (lambda: dist(LINE, "cosine"), "method must be one of"),
         (lambda: dist(LINE, "minkowski", p=0), "p must be finite and above 0"),
-        (lambda: dist(pd.DataFrame({"a": [1, None], "b": ["x", "y"]})), "column 'b' is not numeric"),
+        (lambda: dist(pd.DataFrame({"b": ["x", "y"]})), "no column holds numbers"),
         (lambda: dist([1, np.inf, np.nan]), "an infinite value in row 2"),
         (lambda: dist(np.array([[1, 2], [3, -np.inf]])), "column 2 .* an infinite value in row 2"),
-        (lambda: dist(pd.DataFrame({"a": pd.Categorical([1, 2])})), "column 'a' is categorical"),
         (lambda: dist(pd.DataFrame(np.eye(2), columns=["a", "a"])), "2 columns are named 'a'"),
         (lambda: dist(np.empty((0, 2))), "data need 1 or more rows"),
         (lambda: dist(np.zeros(70_000)), "at most 65,536 rows"),
@@ -121,7 +120,6 @@ def test_the_estimator_measures_categories_by_their_indicators(economies):
         (lambda: cutree(hclust(dist(LINE))), "give k"),
         (lambda: cutree(hclust(dist(LINE)), 5), "more than the 4 rows"),
         (lambda: cutree(hclust(dist(TRIANGLE) ** 2, "centroid"), h=1), "cut it by k"),
-        (lambda: scale(pd.DataFrame({"a": [1, 2, 3], "b": 0.1})), "column 'b' is constant"),
         (lambda: scale(TRIANGLE, center=[1]), "a number for each of the 2 columns"),
         (lambda: scale(TRIANGLE, scale=[1, 0]), "scale cannot be 0, as it is for column 2"),
     ],
@@ -129,3 +127,14 @@ def test_the_estimator_measures_categories_by_their_indicators(economies):
 def test_bad_input(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_what_r_leaves_out_is_named():
+    with pytest.warns(UserWarning, match="leaves out the text in column 'b'"):
+        assert dist(pd.DataFrame({"a": [1, 4], "b": ["x", "y"]}), "manhattan").values == [6]
+    with pytest.warns(UserWarning, match="reads text as the numbers that it spells"):
+        assert dist(pd.DataFrame({"a": pd.Categorical([1, 5])})).values == [4]
+    with pytest.warns(UserWarning, match="scaled to NaN: column 'b'"):
+        scaled = scale(pd.DataFrame({"a": [1, 2, 3], "b": 0.1}))
+    assert scaled.a.tolist() == [-1, 0, 1]
+    assert scaled.b.isna().all()

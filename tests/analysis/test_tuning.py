@@ -84,10 +84,10 @@ def test_estimators_can_be_tuned_with_any_number_of_jobs(blobs, name):
     [
         ({"nclusrange": [2], "ndimrange": [2, 3]}, "larger than a number in ndimrange"),
         ({"nclusrange": []}, "nclusrange is empty"),
-        ({"nclusrange": [3, 3]}, "holds 3 twice"),
+        ({"ndimrange": range(2, 10**12)}, "ndimrange=100001 is more than the limit"),
         ({"nclusrange": "3:5"}, "whole number, not '3:5'"),
         ({"nclusrange": range(3, 10**12)}, "nclusrange=77 is more than the 76 that these rows allow"),
-        ({"ndimrange": [2, 13]}, "more than the 12 variables"),
+        ({"nclusrange": 14, "ndimrange": [2, 13]}, "more than the 12 variables"),
         ({"criterion": "gap"}, "criterion must be one of"),
         ({"dst": "high"}, "dst must be one of"),
         ({"method": "PAM"}, "method must be one of"),

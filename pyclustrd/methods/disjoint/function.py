@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import time
+import warnings
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -144,9 +145,7 @@ def CDpca(
         F=F,
         Enorm=error,
         tableclass=tableclass,
-        pseudocm=None
-        if classes is None
-        else tableclass.groupby(list(tableclass), observed=True).size().unstack(fill_value=0),
+        pseudocm=None if classes is None else _confusion(tableclass, P),
         Y=table.labelled(fit.scores, table.rows, fit.axis_names),
         Ybar=table.labelled(fit.centroids, fit.cluster_names, fit.axis_names),
         dorder=table.labelled(shares[order], fit.axis_names),
@@ -173,8 +172,15 @@ def _check_classes(class_: Any, table: Data) -> Any:
             f"class_ must give a class for each of the {len(table.values)} rows, but has {len(classes)}"
         )
     if (missing := pd.isna(classes)).any():
-        raise ValueError(f"class_ is missing in {table.row_name(int(missing.argmax()))}")
+        row = table.row_name(int(missing.argmax()))
+        warnings.warn(f"class_ is missing in {row}: as in R, pseudocm leaves such rows out", stacklevel=3)
     return classes
+
+
+def _confusion(tableclass: pd.DataFrame, n_clusters: int) -> pd.DataFrame:
+    """A cluster has its column even if none of its rows has a class."""
+    counts = tableclass.groupby(list(tableclass), observed=True).size().unstack(fill_value=0)
+    return counts.reindex(columns=pd.Index(np.arange(n_clusters) + 1, name=_CLASS_COLUMN[0]), fill_value=0)
 
 
 def _indicator(labels: Ints, count: int) -> Ints:
