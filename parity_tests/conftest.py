@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pyclustrd import datasets
-from pyclustrd.parity import Verdict
+from pyclustrd.parity import Case, Verdict
 from pyclustrd.parity.engine.checks import ROUNDING
 
 
@@ -12,6 +12,19 @@ def thesis_table(request):
     if request.param == "economies":
         return datasets.economies(), 7, 4
     return datasets.simulated(as_printed=request.param == "as-printed"), 3, 2
+
+
+@pytest.fixture
+def remembering_r(monkeypatch):
+    """Every wrong port of a call puts the same questions to R. A nudge is known by its unit."""
+    answers, run_r = {}, Case.run_r
+
+    def remembered(case, timeout=None, mended=False):
+        if (case.unit, mended) not in answers:
+            answers[case.unit, mended] = run_r(case, timeout, mended)
+        return answers[case.unit, mended]
+
+    monkeypatch.setattr(Case, "run_r", remembered)
 
 
 @pytest.fixture

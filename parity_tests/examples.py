@@ -52,12 +52,22 @@ IDENTICAL = {
     "tuneclus": call("tuneclus", SMALL, nclusrange=[3, 4], ndimrange=[2, 3], nstart=1),
     "global": call("global_bootclus", SMALL, nclusrange=[3, 4], **UNSCALED),
     "local": call("local_bootclus", SMALL, nclus=3, **UNSCALED),
+    # R's rules for input are lax, and its answer is sound.
+    "text-in-dist": call("dist", (SMALL[:6] / 7).assign(name=list("abcdef")), None),
+    "constant-in-scale": call("scale", SMALL[:6].assign(same=0.1), None),
+    "fractional-counts": call("kmeans", SMALL, centers=3.87, iter_max=10.5, nstart=2.5),
+    "fractional-rank": call("prcomp", SMALL, None, rank=2.5),
+    "kmeans-of-dist": call("kmeans", dist(SMALL[:12]), centers=3),
+    "missing-class": call("CDpca", SMALL, class_=[1, np.nan] * 15, P=3, Q=2, r=1),
+    "repeated-count": call("global_bootclus", SMALL, nclusrange=[3, 3], **UNSCALED),
+    "skipped-cells": call("tuneclus", SMALL, nclusrange=3, ndimrange=[2, 20], nstart=1),
 }
 SAME = {"cluspca": call("cluspca", FOUR_APART, nclus=4, ndim=3, nstart=10)}
 TIES = {
     "cdpca": call("CDpca", ECO, 14, P=2, Q=2, r=1),
     "global": call("global_bootclus", ECO, RRandom(2), nclusrange=6, scale=False, nboot=3, nstart=3),
 }
+UNDECIDED = {"cdpca": call("CDpca", SMALL, 0, P=2, Q=2, r=1)}
 KNOWN = {
     "eigenvalues-by-magnitude": call("cluspca", TALL, **ONE_START, method="FKM"),
     "asymmetric-eigenproblem": call("cluspca", ECO + 1000, **ONE_START, **RAW_FKM),
@@ -75,7 +85,6 @@ KNOWN = {
     "default-ndim": call("cluspca", SMALL.iloc[:, :2], nclus=5, nstart=1),
     "letter-case": call("cluspca", SMALL, **ONE_START, rotation="Varimax"),
     "misordered-vector": call("prcomp", SMALL, None, center=SMALL.max()[::-1]),
-    "columns-left-out": call("dist", SMALL[:6].assign(name=list("abcdef")), None),
     "out-of-range": call("cluspca", SMALL, **ONE_START, alpha=2),
     "too-few-distinct-rows": call("cluspca", THREE_ROWS, nclus=4, ndim=2, nstart=1),
     "indicator-null-space": call("cluspcamix", MIXED, **ONE_START, method="mixedFKM"),
@@ -120,10 +129,8 @@ KNOWN = {
         "CDpca", ECO.iloc[[*range(6)] * 2, :5].reset_index(drop=True), P=5, Q=2, SDPinitial=True, r=3
     ),
     "spectral-start-pool": call("CDpca", ECO.iloc[:, :4].rank() // 26, 2, P=4, Q=2, SDPinitial=True, r=1),
-    "missing-class": call("CDpca", SMALL, class_=[1, np.nan] * 15, P=3, Q=2, r=1),
     "zero-tolerance": call("CDpca", SMALL, P=3, Q=2, tol=0, r=1),
-    "past-the-limits": call("prcomp", SMALL * 1e70, None),
-    "repeated-count": call("global_bootclus", SMALL, nclusrange=[3, 3], **BRIEF),
+    "past-the-limits": call("kmeans", SMALL * 1e160, centers=1),
     "local-one-column": call("local_bootclus", SMALL.iloc[:, :1], nclus=2, **BRIEF),
     "as-many-centres-as-rows": call("kmeans", SMALL[:5], centers=5),
     "tied-cells": call("tuneclus", FOUR_APART, nclusrange=[4, 5], ndimrange=[1, 2, 3], nstart=10),
@@ -134,7 +141,6 @@ KNOWN = {
     "zero-score-dropped": call(
         "tuneclus", THREE_LEVELS, 4, nclusrange=3, ndimrange=1, criterion="crit", nstart=1, **RAW_FKM
     ),
-    "cells-without-a-fit": call("tuneclus", SMALL, nclusrange=3, ndimrange=[2, 20], nstart=1),
     "global-raw-distance": call("global_bootclus", SMALL, nclusrange=3, **BRIEF),
     "local-raw-distance": call("local_bootclus", SMALL, nclus=3, **BRIEF),
     "global-constant-in-resample": call("global_bootclus", RARE, nclusrange=3, **BRIEF),

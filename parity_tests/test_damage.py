@@ -13,11 +13,11 @@ from pyclustrd.parity.ported import FUNCTIONS
 from pyclustrd.parity.r.values import fields_of
 from pyclustrd.parity.report.register import entries
 
-from .examples import IDENTICAL, KNOWN, SAME, TIES
+from .examples import IDENTICAL, KNOWN, SAME, TIES, UNDECIDED
 
 EXAMPLES = {
     f"{verdict.name.lower()}-{name}": (case, verdict, name)
-    for verdict, cases in zip(Verdict, (IDENTICAL, SAME, TIES, KNOWN), strict=False)
+    for verdict, cases in zip(Verdict, (IDENTICAL, SAME, TIES, KNOWN, UNDECIDED), strict=False)
     for name, case in cases.items()
 }
 HELD = ("solution", "data", "scaling")  # objects that a result keeps for its own methods
@@ -80,13 +80,14 @@ def damaging(case, damage):
 
 def test_every_function_and_entry_has_an_example():
     assert {case.function_name for case in IDENTICAL.values()} == set(FUNCTIONS)
-    assert set(KNOWN) == {name for name, entry in entries().items() if entry.mended or entry.shown_by}
+    faults = {name: entry for name, entry in entries().items() if entry.is_fault}
+    assert set(KNOWN) == {name for name, entry in faults.items() if entry.mended or entry.shown_by}
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
-def test_every_damage_fails(example, parity, tmp_path, record_property):
+def test_every_damage_fails(example, parity, remembering_r, tmp_path, record_property):
     case, verdict, name = EXAMPLES[example]
-    outcome = parity.check(case)
+    outcome = parity.check(case, allow_undecided=verdict is Verdict.UNDECIDED)
     assert outcome.verdict is verdict, outcome.explain()
     assert verdict is not Verdict.KNOWN or name in [entry.name for entry in outcome.differences]
     recordings.write(tmp_path / "case.json", [case], [outcome.theirs])

@@ -1,4 +1,4 @@
-"""What version 0.1.0 stored, in format_1/, opens and passes as it is. Never write those files again."""
+"""What version 0.1.0 stored, in format_1/, opens as it is. Never write those files again."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -27,17 +27,19 @@ BASELINES = {
 }
 
 
-@pytest.mark.parametrize(
-    "path", sorted([*FOLDER.glob("tie-*"), *FOLDER.glob("known-*")]), ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("name", TIES)
+def test_a_tie_opens_and_fails_until_r_vouches_for_it(name):
+    outcome = check(TIES[name], FOLDER / f"tie-{name}.json", mode=Mode.RECORDED)
+    assert outcome.comparison.failures and not outcome.passed
+    assert "run pytest --record-r" in outcome.explain()
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("known-*")), ids=lambda path: path.stem)
 def test_a_recording_passes_on_what_it_holds_and_no_damage_does(path):
-    kind, _, name = path.stem.partition("-")
-    case = (TIES if kind == "tie" else KNOWN)[name]
+    case = KNOWN[name := path.stem.removeprefix("known-")]
     outcome = check(case, path, mode=Mode.RECORDED)
-    assert outcome.title == ("exact tie" if kind == "tie" else f"known difference ({name})"), (
-        outcome.explain()
-    )
-    assert outcome.could_check_more == (kind == "tie" or outcome.differences[0].mended)
+    assert outcome.title == f"known difference ({name})", outcome.explain()
+    assert outcome.could_check_more == outcome.differences[0].mended
     names = [] if outcome.ours is None else [name for name, _ in damages(outcome.ours)]
     if outcome.theirs.error is not None:  # these need R's result, and the recording holds only its error
         names = [name for name in names if name not in ("index1 shuffled", "index2 shuffled")]

@@ -175,7 +175,7 @@ WRONG = {
 
 
 @pytest.mark.parametrize("name", WRONG)
-def test_a_wrong_port_fails(name, parity):
+def test_a_wrong_port_fails(name, parity, remembering_r):
     case, wrong = WRONG[name]
     right = parity.check(case)
 

@@ -2,8 +2,7 @@
 #
 # A wrapper may define `mend()`, which builds a function with the wrapper's own arguments. That function runs
 # the original with each faulty step put right, and calls `fault` with the register's name for each step that it
-# had to put right. The name "rounding" marks a step at which rounding alone parted equal scores, which is a tie.
-# The verdict on a call always begins with the original as it is.
+# had to put right. The verdict on a call always begins with the original as it is.
 
 fault <- function(name) {
   signalCondition(structure(class = c("fault", "condition"), list(message = name, call = NULL)))

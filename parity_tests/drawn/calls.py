@@ -6,10 +6,13 @@ import numpy as np
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from pyclustrd import RRandom
+from pyclustrd import RRandom, scale
 from pyclustrd.parity import Case
 
-KINDS = ("planted", "structureless", "correlated", "badly scaled", "integer", "likert", "duplicated", "wide")
+KINDS = (
+    *("planted", "structureless", "correlated", "badly scaled", "standardised"),
+    *("integer", "likert", "duplicated", "wide"),
+)
 
 
 def is_long():
@@ -50,6 +53,8 @@ class Table:
         elif self.kind in ("integer", "likert"):
             values = np.round(10 * values + 50) if self.kind == "integer" else np.round(values + 3).clip(1, 5)
             values[0, np.ptp(values, axis=0) == 0] -= 1
+        elif self.kind == "standardised":
+            values = scale(values)
         elif self.kind == "duplicated":
             values[self.n_rows * 2 // 3 :] = values[: self.n_rows - self.n_rows * 2 // 3]
         return values

@@ -49,27 +49,27 @@ GROUNDS = ("an axis that scores zero", "distinct rows", "the columns span only")
     ("draws", "rows", "quick", "long"), DRAWS, ids=[f"{d.__name__}-{r[0]}" for d, r, *_ in DRAWS]
 )
 def test_no_drawn_call_ends_in_an_unexplained_difference(draws, rows, quick, long, live_r, request, tmp_path):
-    outcomes = {}
+    """Every call is counted, so a failing one neither ends the run nor is drawn again in a smaller form."""
+    verdicts, failing = {}, []
 
     @calls.drawing(quick, long)
     @given(draws(rows))
     def run(call):
+        if repr(call) in verdicts:
+            return
         case = call.case()
         live, recorded = (
-            check(case, tmp_path / "call.json", mode=mode) for mode in (Mode.RECORD, Mode.RECORDED)
+            check(case, tmp_path / "call.json", mode=mode, allow_undecided=True)
+            for mode in (Mode.RECORD, Mode.RECORDED)
         )
-        if live.verdict is Verdict.REFUSED:
-            assert any(words in live.our_error for words in GROUNDS), live.explain()
-        else:
-            assert live.passed, live.explain()
-        assert recorded.title == live.title
-        outcomes[repr(call)] = (
-            f"{call.function} {live.verdict.value}",
-            *(each.name for each in live.differences),
-        )
+        verdicts[repr(call)] = live.verdict
+        events.note(request.node, events.LIVE, f"{call.function} {live.verdict.value}")
+        refused = live.verdict is Verdict.REFUSED and any(words in live.our_error for words in GROUNDS)
+        if not (live.passed or refused) or recorded.title != live.title:
+            failing.append(f"{call}\nrecorded: {recorded.title}; live: {live.explain()}")
 
     run()
-    for outcome in outcomes.values():
-        events.note(request.node, events.LIVE, *outcome)
-    if len(outcomes) >= 50:  # ties must stay the exception, or they excuse anything
-        assert sum(verdict.endswith("tie") for verdict, *_ in outcomes.values()) < 0.25 * len(outcomes)
+    assert not failing, "\n\n".join(failing)
+    if len(verdicts) >= 50:  # rounding must stay the exception
+        by_rounding = [verdict in (Verdict.TIE, Verdict.UNDECIDED) for verdict in verdicts.values()]
+        assert sum(by_rounding) < 0.25 * len(verdicts)

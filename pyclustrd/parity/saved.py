@@ -15,7 +15,7 @@ from rdata.parser import RObject, RObjectType
 
 from pyclustrd.parity.engine.checks import STRICT, Tolerances, some
 from pyclustrd.parity.engine.judging import judge
-from pyclustrd.parity.engine.verdicts import Outcome, Verdict, by_comparison
+from pyclustrd.parity.engine.verdicts import Outcome
 from pyclustrd.parity.ported import Case, scoring
 from pyclustrd.parity.ported.pairing import orthonormal
 from pyclustrd.parity.ported.reading import matrix
@@ -115,12 +115,7 @@ def check_saved(
         _SEED_IF_LOST if seed is None else seed,
     )
     outcome = judge(case, RResult(fields), tolerances=tolerances)
-    if seed is not None or outcome.comparison is None:
-        return outcome
-    if outcome.verdict is Verdict.TIE:  # rounding is not why searches from different seeds differ
-        verdict, reason = by_comparison(outcome.comparison)
-        outcome = replace(outcome, verdict=verdict, reason=reason, excused=())
-    if outcome.passed:
+    if seed is not None or outcome.comparison is None or outcome.passed:
         return outcome
     return replace(outcome, reason=f"{outcome.reason}. R's seed was not given, so the searches differ")
 

@@ -13,7 +13,7 @@ from pyclustrd.parity.r.values import Fields
 
 if TYPE_CHECKING:
     from pyclustrd.parity.engine.cases import Case
-    from pyclustrd.parity.engine.dispute import Dispute, Evidence
+    from pyclustrd.parity.engine.dispute import Dispute
 
 
 @dataclass(frozen=True)
@@ -36,17 +36,18 @@ class Difference:
     evidence: str = ""  # what `shown_by` establishes, for people
     # The calls in which a port that copied this fault would pass its audit: there, to agree is not enough.
     hides_in: Callable[[Case], bool] = lambda case: False
+    is_fault: bool = True  # if not, R's answer is as good as the port's, and the verdict is a tie
 
 
 @dataclass(frozen=True)
 class Ties:
-    """The checks that can fail because rounding broke an exact tie. No tie excuses any other."""
+    """How to show that rounding broke an exact tie in a function."""
 
-    chosen: tuple[str, ...] = ()  # rounding decides these, and each needs its own evidence
-    derived: tuple[str, ...] = ()  # the audit recomputes these from the chosen
-    path: tuple[str, ...] = ()  # the chosen that agree only if both sides searched alike
-    echoes: tuple[str, ...] = ()  # these repeat the data, so they differ after a nudge
-    rules: tuple[Callable[[Dispute], Evidence | None], ...] = ()  # ties that can be shown without a nudge
+    # Why the answers are equal in every check that fails. It must share no computation with the port.
+    proof: Callable[[Dispute], str | None] = lambda dispute: None
+    echoes: tuple[str, ...] = ()  # the checks that repeat the data, and so differ after a nudge
+    all_categories: Callable[[Case], bool] = lambda case: False  # the call takes every column for categories
+    remedy: str = "More starts, or another seed, usually give an answer that rounding does not decide."
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Function:
     compare: Callable[[Case, Fields, Fields, Tolerances], Comparison]
     # Checks a result of the port on its own, and must read every field.
     audit: Callable[[Case, Fields, Tolerances], Iterable[Check]] | None = None
-    ties: Ties = Ties()
+    ties: Ties | None = None  # None if the port rounds as R does, so that no tie excuses a difference
     differences: tuple[Difference, ...] = ()
     calls: tuple[Function, ...] = ()  # the ported functions that it calls, whose entries it inherits
     inner_cases: Callable[[Case, Fields], Iterable[Case]] | None = None  # those calls, given R's result

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
+from pyclustrd.parity.engine.checks import MALFORMED
 from pyclustrd.parity.engine.declaration import Difference
 from pyclustrd.parity.engine.dispute import Dispute
 
 MENDED = "mended"
-_ROUNDING = "rounding"  # reported for a step at which rounding parted equal scores: a tie, and no entry
 
 
 def shown_difference(dispute: Dispute) -> Difference | None:
@@ -19,8 +20,9 @@ def shown_difference(dispute: Dispute) -> Difference | None:
         for entry in each.case.definition.differences:
             if entry.shown_by is None or (entry.mended and can_mend):
                 continue
-            if each.is_excused_by(entry.excuses) and entry.shown_by(each):
-                return entry
+            with suppress(*MALFORMED):  # a call that an entry cannot read is not one of its kind
+                if each.is_excused_by(entry.excuses) and entry.shown_by(each):
+                    return entry
     return None
 
 
@@ -45,6 +47,6 @@ def with_mended_r(dispute: Dispute) -> Dispute:
 
 
 def mended_differences(dispute: Dispute) -> tuple[Difference, ...]:
-    """The entries for the steps that the mended original put right."""
+    """The entries for the faults that the mended original put right."""
     entries = {entry.name: entry for entry in dispute.case.definition.register}
-    return tuple(entries[name] for name in dispute.r.faults if name != _ROUNDING)
+    return tuple(entries[name] for name in dispute.r.faults if entries[name].is_fault)

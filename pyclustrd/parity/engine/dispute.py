@@ -4,17 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Comparison, Tolerances
 from pyclustrd.parity.r.session import Answer, RResult, RTimeout
 from pyclustrd.parity.r.values import Fields, fields_of
-
-
-class Evidence(NamedTuple):
-    finding: str  # a sentence
-    excuses: Collection[str]  # the checks that may fail
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +71,11 @@ class Dispute:
         return set(names) <= made - {check.family for check in self.failures}
 
     def only_r_fails(self, *messages: str) -> bool:
-        return self.port.error is None and _says(self.r.error, messages)
+        """R's errors have no types, so its words must do."""
+        error = self.r.error
+        return self.port.error is None and error is not None and any(words in error for words in messages)
 
-    def only_port_refuses(self, *messages: str) -> bool:
-        return self.r.error is None and _says(self.port.error, messages)
-
-
-def _says(error: str | None, messages: tuple[str, ...]) -> bool:
-    return error is not None and any(words in error for words in messages)
+    @property
+    def only_port_refuses(self) -> bool:
+        """What the port says of it is no evidence."""
+        return self.r.error is None and self.port.error is not None

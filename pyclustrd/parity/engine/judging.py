@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from enum import Enum
+from functools import partial
 from pathlib import Path
 
 from pyclustrd.parity.engine import recordings
@@ -13,7 +14,7 @@ from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import STRICT, Tolerances, some
 from pyclustrd.parity.engine.differences import mended_differences, shown_difference, with_mended_r
 from pyclustrd.parity.engine.dispute import Dispute
-from pyclustrd.parity.engine.ties import shown_tie
+from pyclustrd.parity.engine.ties import rounding_at_work
 from pyclustrd.parity.engine.verdicts import Outcome, Verdict, by_comparison
 from pyclustrd.parity.r.locate import RUnavailable
 from pyclustrd.parity.r.session import RResult, shared_session
@@ -30,10 +31,17 @@ class Mode(Enum):
 
 
 def check(
-    case: Case, recording: Path | None = None, *, mode: Mode = Mode.AUTO, tolerances: Tolerances = STRICT
+    case: Case,
+    recording: Path | None = None,
+    *,
+    mode: Mode = Mode.AUTO,
+    tolerances: Tolerances = STRICT,
+    allow_undecided: bool = False,
 ) -> Outcome:
     """The verdict on a case. Raises RFailure or RecordingError if there is nothing to compare with."""
-    return check_seeds(case, [case.seed], recording, mode=mode, tolerances=tolerances)[0]
+    return check_seeds(
+        case, [case.seed], recording, mode=mode, tolerances=tolerances, allow_undecided=allow_undecided
+    )[0]
 
 
 def check_seeds(
@@ -43,6 +51,7 @@ def check_seeds(
     *,
     mode: Mode = Mode.AUTO,
     tolerances: Tolerances = STRICT,
+    allow_undecided: bool = False,
 ) -> list[Outcome]:
     """`check` for each seed, with one recording for them all."""
     cases = [replace(case, seed=seed) for seed in seeds]
@@ -51,24 +60,31 @@ def check_seeds(
     if recording is None and mode in (Mode.RECORDED, Mode.RECORD):
         raise ValueError(f"mode {mode.value!r} needs the path of a recording")
 
+    judged = partial(judge, tolerances=tolerances, allow_undecided=allow_undecided)
     problem = shared_session().problem(case.definition.packages) if mode is Mode.AUTO else None
     if recording is not None and (mode is Mode.RECORDED or problem):
         if problem and not recording.exists():
             raise RUnavailable(f"{problem}, and there is no recording at {recording}. {RECORD_AGAIN}")
-        stored = recordings.read(recording, cases, RECORD_AGAIN)
-        return [judge(*pair, live=False, tolerances=tolerances) for pair in zip(cases, stored, strict=True)]
+        return list(map(judged, cases, recordings.read(recording, cases, RECORD_AGAIN)))
 
     stored = []
     if recording is not None and mode is not Mode.RECORD and recording.exists():
         stored = recordings.read(recording, cases, RECORD_AGAIN)
-    outcomes = [judge(each, each.run_r(), live=True, tolerances=tolerances) for each in cases]
+    outcomes = [judged(each, each.run_r(), live=True) for each in cases]
     if recording is not None and mode is Mode.RECORD:
         agreed = {at for at, outcome in enumerate(outcomes) if outcome.verdict.agreed and len(cases) > 1}
         recordings.write(recording, cases, [outcome.theirs for outcome in outcomes], brief=agreed)
     return [_with_recording(*pair) for pair in zip(outcomes, stored, strict=True)] if stored else outcomes
 
 
-def judge(case: Case, theirs: RResult, *, live: bool = False, tolerances: Tolerances = STRICT) -> Outcome:
+def judge(
+    case: Case,
+    theirs: RResult,
+    *,
+    live: bool = False,
+    tolerances: Tolerances = STRICT,
+    allow_undecided: bool = False,
+) -> Outcome:
     """Run the port, and give the verdict on its result against R's."""
     _ = case.r_data  # copied now, in case the port writes to its input
     ours = case.port_answer()
@@ -76,6 +92,7 @@ def judge(case: Case, theirs: RResult, *, live: bool = False, tolerances: Tolera
     both_fit = ours.error is None and theirs.error is None
     comparison = case.compare(ours, theirs, tolerances) if both_fit else None
     outcome = Outcome(case, ours.value, ours.error, theirs, comparison, live, tolerances, audit=audited)
+    outcome = replace(outcome, allow_undecided=allow_undecided)
 
     if faults := [check.name for check in audited if not check.passed]:
         return replace(
@@ -102,7 +119,9 @@ def judge(case: Case, theirs: RResult, *, live: bool = False, tolerances: Tolera
 def _unless_copied(outcome: Outcome, dispute: Dispute) -> Outcome:
     """To agree with R is wrong where R is."""
     mended = with_mended_r(dispute)
-    if not mended.failures or not mended_differences(mended) or shown_tie(mended):
+    if not mended.failures or not mended_differences(mended):
+        return outcome
+    if (found := rounding_at_work(mended)) and found.verdict is Verdict.TIE:
         return outcome
     names = ", ".join(entry.name for entry in mended_differences(mended))
     reason = f"the port repeats a fault of R ({names})"
@@ -127,26 +146,21 @@ def _explained(outcome: Outcome, dispute: Dispute) -> Outcome:
         return outcome
     entries = mended_differences(dispute)
     if entries:
-        outcome = replace(outcome, with_mended_r=dispute.comparison)
-    if dispute.comparison.passed and not entries:
+        names = ", ".join(entry.name for entry in entries)
+        verdict, reason = by_comparison(dispute.comparison)
+        reason = f"with R's faults put right ({names}), {reason}"
+        outcome = replace(outcome, verdict=verdict, reason=reason, with_mended_r=dispute.comparison)
+    if dispute.comparison.passed and entries:
+        reason = f"{_SEEN} With that put right, it gives the port's answer."
+        return replace(outcome, verdict=Verdict.KNOWN, reason=reason, differences=entries)
+    if dispute.comparison.passed:
         reason = "R gives the port's answer once rounding is kept from parting equal scores"
         excused = {check.family for check in outcome.comparison.failures} if outcome.comparison else ()
         return replace(outcome, verdict=Verdict.TIE, reason=reason, excused=excused)
-    if dispute.comparison.passed:
-        reason = f"{_SEEN} With that put right, it gives the port's answer."
-        return replace(outcome, verdict=Verdict.KNOWN, reason=reason, differences=entries)
-    tie = shown_tie(dispute)
-    if tie and entries:
-        reason = f"{_SEEN} With that put right, a tie remains: {tie.finding}."
-        return replace(
-            outcome, verdict=Verdict.KNOWN, reason=reason, differences=entries, excused=tie.excuses
-        )
-    if tie:
-        return replace(outcome, verdict=Verdict.TIE, reason=tie.finding, excused=tie.excuses)
-    if entries:
-        verdict, reason = by_comparison(dispute.comparison)
-        names = ", ".join(entry.name for entry in entries)
-        return replace(outcome, verdict=verdict, reason=f"with R's faults put right ({names}), {reason}")
+    if found := rounding_at_work(dispute):
+        verdict = Verdict.KNOWN if entries and found.verdict is Verdict.TIE else found.verdict
+        reason = f"{_SEEN} With that put right, {found.reason}" if entries else found.reason
+        return replace(outcome, verdict=verdict, reason=reason, differences=entries, excused=found.excuses)
     return outcome
 
 
@@ -168,11 +182,11 @@ def _with_recording(outcome: Outcome, recorded: RResult) -> Outcome:
         unchanged = (live.error is None) == (recorded.error is None)
     if unchanged:
         blame = "R still gives its recorded result, so the difference is on the port's side"
-        return outcome if outcome.passed else replace(outcome, reason=f"{outcome.reason}. {blame}")
+        return outcome if _is_explained(outcome) else replace(outcome, reason=f"{outcome.reason}. {blame}")
 
     # Another processor may break an exact tie the other way. That passes on the same evidence as any tie.
     before = judge(case, recorded, tolerances=outcome.tolerances)
-    if outcome.passed and before.passed and not _cause_gone(before, outcome):
+    if all(map(_is_explained, (outcome, before))) and not _cause_gone(before, outcome):
         return outcome
     versions = ", ".join(f"{name} {version}" for name, version in recorded.versions.items())
     port = "still matches the recording" if before.passed else "does not match the recording either"
@@ -180,6 +194,11 @@ def _with_recording(outcome: Outcome, recorded: RResult) -> Outcome:
     return replace(outcome, verdict=Verdict.MISMATCH, differences=(), reason=f"{reason}. {RECORD_AGAIN}")
 
 
+def _is_explained(outcome: Outcome) -> bool:
+    return outcome.verdict.passed or outcome.verdict is Verdict.UNDECIDED
+
+
 def _cause_gone(before: Outcome, now: Outcome) -> bool:
     met, still = ({entry.name for entry in outcome.differences} for outcome in (before, now))
-    return not met & still and bool(met | still) and Verdict.TIE not in (before.verdict, now.verdict)
+    by_rounding = {Verdict.TIE, Verdict.UNDECIDED} & {before.verdict, now.verdict}
+    return not met & still and bool(met | still) and not by_rounding

@@ -21,6 +21,7 @@ class Verdict(Enum):
     SAME = "same solution"  # within the tolerances, once labels and axes are aligned
     TIE = "exact tie"  # shown to be one that rounding breaks
     KNOWN = "known difference"  # an entry of the register, shown to be at work
+    UNDECIDED = "undecided"  # rounding changes R's own answer, though never into the port's
     OPTIMUM = "different local optimum"
     REFUSED = "refused by both"
     MISMATCH = "mismatch"
@@ -50,11 +51,14 @@ class Outcome:
     differences: tuple[Difference, ...] = field(default=(), repr=False)  # the register's entries at work
     with_mended_r: Comparison | None = field(default=None, repr=False)  # where it differs from R as it is
     excused: Collection[str] = field(default=(), repr=False)  # the checks that the evidence lets fail
+    allow_undecided: bool = False
     strict: bool = False  # only R's own answer passes
 
     @property
     def passed(self) -> bool:
-        return self.verdict.agreed if self.strict else self.verdict.passed
+        if self.strict:
+            return self.verdict.agreed
+        return self.verdict.passed or (self.allow_undecided and self.verdict is Verdict.UNDECIDED)
 
     @property
     def difference(self) -> str | None:
@@ -69,13 +73,19 @@ class Outcome:
     @property
     def could_check_more(self) -> bool:
         """The verdict rests on evidence for which R was never asked, as in a recording of format 1."""
-        weaker = self.verdict is Verdict.TIE or any(entry.mended for entry in self.differences)
+        weaker = any(entry.mended for entry in self.differences)
         return weaker and self.theirs.evidence is None and self.our_error is None
 
     @property
     def title(self) -> str:
         names = ", ".join(entry.name for entry in self.differences)
         return self.verdict.value + (f" ({names})" if names else "")
+
+    @property
+    def _may_be_an_old_tie(self) -> bool:
+        recorded = not self.live and "R" in self.theirs.versions and self.comparison is not None
+        differs = self.verdict in (Verdict.MISMATCH, Verdict.OPTIMUM) and all(c.passed for c in self.audit)
+        return recorded and differs and self.case.definition.ties is not None
 
     def explain(self) -> str:
         versions = ", ".join(f"{name} {version}" for name, version in self.theirs.versions.items())
@@ -90,9 +100,15 @@ class Outcome:
             *(f"R warned: {warning}" for warning in self.theirs.warnings),
         ]
         if not self.verdict.passed:
-            lines.append(f"first fit: the port; second fit: {source}" + ", mended" * bool(self.with_mended_r))
+            lines.append(
+                f"first fit: the port; second fit: {source}{', mended' if self.with_mended_r else ''}"
+            )
             lines.append(self.deciding.explain() if self.deciding else "")
-        elif not self.passed:
+        if self._may_be_an_old_tie:
+            lines.append("If this passed as a tie before, R must now vouch for it: run pytest --record-r.")
+        if self.verdict is Verdict.UNDECIDED and not (self.allow_undecided or self.strict):
+            lines.append("To accept the port's result on its audit alone, pass allow_undecided=True.")
+        elif self.strict and not self.passed and (self.verdict.passed or self.allow_undecided):
             lines.append('This fails because the run is strict: only "identical" and "same solution" pass.')
         return "\n".join(filter(None, lines))
 

@@ -12,14 +12,15 @@ MIXED = FACTORS + "x <- cbind(x, eco[6:8])\n"
 
 def _missing_category(dispute: Dispute) -> bool:
     gaps = coding.as_frame(dispute.case.r_data).isna().to_numpy().any()
-    return dispute.only_port_refuses("has a missing category") and bool(gaps)
+    return dispute.only_port_refuses and bool(gaps)
 
 
 def _useless_factor(dispute: Dispute) -> bool:
+    if not dispute.only_port_refuses:
+        return False
     table = coding.as_frame(dispute.case.r_data)
-    if dispute.only_port_refuses("has only the level"):
-        return bool(table.nunique().min() == 1)
-    return dispute.only_port_refuses("nearly every row") and bool(table.nunique().max() > 0.8 * len(table))
+    factors = table if dispute.case.function_name == "clusmca" else table.select_dtypes(exclude="number")
+    return bool(factors.nunique().max() > max(0.8 * len(table), 4))
 
 
 MISSING_CATEGORY = Difference(
@@ -29,19 +30,17 @@ MISSING_CATEGORY = Difference(
     FACTORS + "x[3, 2] <- NA\n!fails(clusmca(x, 3, 2, nstart = 1, seed = 1))",
     use=NEITHER,
     shown_by=_missing_category,
-    evidence="A cell is missing, and the port refuses the data for that reason.",
+    evidence="A cell is missing.",
 )
 
 USELESS_FACTOR = Difference(
     "useless-factor",
-    "R takes a column of names for a factor, whose levels then outweigh all others, and it takes a factor "
-    "with one level.",
-    "The port raises an error that names the column, if it has one level, or more than four levels for every "
-    "five rows.",
+    "R takes a column of names for a factor, whose levels then outweigh all others.",
+    "The port raises an error that names the column, if it has more than four levels for every five rows.",
     FACTORS + "!fails(clusmca(cbind(x, name = rownames(eco)), 3, 2, nstart = 1, seed = 1))",
     use=NEITHER,
     shown_by=_useless_factor,
-    evidence="The levels are counted anew, and the port refuses the data for that reason.",
+    evidence="The levels are counted anew.",
 )
 
 DROPPED_ARGUMENTS = Difference(

@@ -1,15 +1,17 @@
-"""R's kmeans."""
+"""R's kmeans. The port rounds as R does, so no tie excuses a difference."""
 
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.spatial.distance import squareform
 
+from pyclustrd.core.arrays import Floats
 from pyclustrd.parity.engine import alignment
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Comparison, Tolerances, close, equal, holds, unlisted
-from pyclustrd.parity.engine.declaration import Difference, Function, Ties, declare
+from pyclustrd.parity.engine.declaration import Difference, Function, declare
 from pyclustrd.parity.ported import reading, scoring
-from pyclustrd.parity.ported.common_entries import LETTER_CASE, OUT_OF_RANGE, PAST_THE_LIMITS
+from pyclustrd.parity.ported.common_entries import LETTER_CASE, PAST_THE_LIMITS
 from pyclustrd.parity.ported.reading import matrix, port_named
 from pyclustrd.parity.r.values import Fields
 
@@ -35,8 +37,13 @@ def compare_kmeans(case: Case, a: Fields, b: Fields, tolerances: Tolerances) -> 
     )
 
 
+def _points(case: Case) -> Floats:
+    """The rows of a dist object are those of its square table."""
+    return squareform(case.r_data["values"]) if isinstance(case.r_data, dict) else matrix(case.r_data)
+
+
 def audit_kmeans(case: Case, fit: Fields, tolerances: Tolerances) -> Iterator[Check]:
-    points, given = matrix(case.r_data), case.argument("centers")
+    points, given = _points(case), case.argument("centers")
     count = int(np.ravel(given)[0]) if np.size(given) == 1 else len(given)
     labels = reading.counted(fit["cluster"], (len(points),), count)
     sizes = np.bincount(labels, minlength=count)  # Lloyd's and MacQueen's steps can empty a cluster, as in R
@@ -50,7 +57,7 @@ def audit_kmeans(case: Case, fit: Fields, tolerances: Tolerances) -> Iterator[Ch
         yield close(name, fit[name], value, tolerances.objective, 1e-6 * total)
     yield close("betweenss", fit["betweenss"], total - within.sum(), tolerances.objective, total)
 
-    limit = case.argument("iter_max", 10)
+    limit = int(case.argument("iter_max", 10))
     unfinished = reading.counted(fit["iter"], (), limit + 1) == limit
     yield holds(
         "ifault", fit["ifault"] in ((2,) if unfinished else (0, 4)), "it does not suit the iterations"
@@ -69,7 +76,6 @@ _ENTRIES = (
         mended=True,
     ),
     LETTER_CASE,
-    OUT_OF_RANGE,
     PAST_THE_LIMITS,
 )
 
@@ -79,12 +85,8 @@ KMEANS = declare(
         port_named("kmeans"),
         compare_kmeans,
         audit_kmeans,
-        Ties(
-            chosen=("partition", "cluster", "tot_withinss", "iter", "ifault"),
-            derived=("size", "centers", "withinss", "betweenss"),
-            path=("partition",),
-        ),
-        _ENTRIES,
+        differences=_ENTRIES,
         packages=(),
+        data_class="pyclustrd.methods.dist.Dist",
     )
 )

@@ -112,4 +112,4 @@ def orthonormality(name: str, loadings: Floats, tolerances: Tolerances) -> Check
 
 
 def has_too_few_distinct_rows(case: Case, n_clusters: int) -> bool:
-    return len(pd.DataFrame(case.r_data).drop_duplicates()) < n_clusters
+    return len(pd.DataFrame(case.r_data).drop_duplicates()) < n_clusters <= len(case.r_data)

@@ -9,7 +9,7 @@ import numpy as np
 from pyclustrd.parity.engine.audits import audit
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Comparison, Tolerances
-from pyclustrd.parity.engine.declaration import Function, declare
+from pyclustrd.parity.engine.declaration import Function, Ties, declare
 from pyclustrd.parity.ported import reading
 from pyclustrd.parity.ported.kmeans import KMEANS, compare_kmeans
 from pyclustrd.parity.ported.prcomp import PRCOMP, axis_signs, compare_prcomp
@@ -50,4 +50,4 @@ def audit_tandem(case: Case, fit: Fields, tolerances: Tolerances) -> Iterator[Ch
     yield from reading.solution_checks(fit, labels, scores, loadings, clusters["tot_withinss"], tolerances)
 
 
-declare(Function("tandem", _tandem, compare_tandem, audit_tandem, KMEANS.ties, packages=()))
+declare(Function("tandem", _tandem, compare_tandem, audit_tandem, Ties(), packages=()))

@@ -11,10 +11,9 @@ import pyclustrd
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Comparison, Tolerances, close, equal, holds, unlisted
-from pyclustrd.parity.engine.declaration import Difference, Function, declare
-from pyclustrd.parity.engine.dispute import Dispute
+from pyclustrd.parity.engine.declaration import Function, declare
 from pyclustrd.parity.ported import reading
-from pyclustrd.parity.ported.common_entries import LETTER_CASE, MISORDERED_VECTOR, NEITHER, OUT_OF_RANGE
+from pyclustrd.parity.ported.common_entries import LETTER_CASE, MISORDERED_VECTOR, PAST_THE_LIMITS
 from pyclustrd.parity.ported.reading import matrix, port_named
 from pyclustrd.parity.r.values import Fields
 
@@ -68,7 +67,10 @@ def _numbers(table: Any) -> Floats:
 
 def audit_scale(case: Case, result: Fields, tolerances: Tolerances) -> Iterator[Check]:
     values, center, scale = _numbers(case.r_data), case.argument("center", True), case.argument("scale", True)
-    values = values - (np.nanmean(values, axis=0) if center is True else np.asarray(center))
+    if center is True:  # from a value of the column, so that a constant one becomes exactly zero
+        values = values - np.fmax.reduce(values)
+        center = np.nansum(values, axis=0) / np.isfinite(values).sum(axis=0)
+    values = values - np.asarray(center)
     if scale is True:
         scale = np.sqrt(np.nansum(values**2, axis=0) / (np.isfinite(values).sum(axis=0) - 1))
     yield close("x", result["x"], values if scale is False else values / np.asarray(scale), tolerances.field)
@@ -77,15 +79,16 @@ def audit_scale(case: Case, result: Fields, tolerances: Tolerances) -> Iterator[
 
 def audit_dist(case: Case, d: Fields, tolerances: Tolerances) -> Iterator[Check]:
     misspelt = str(case.argument("method")).startswith("euclidi")
-    metric, points = (
-        "euclidean" if misspelt else reading.choice(case, "method", _METRICS),
-        _numbers(case.r_data),
-    )
+    metric = "euclidean" if misspelt else reading.choice(case, "method", _METRICS)
     p = case.argument("p", 2) if metric == "minkowski" else None
-    rows = [_distances(point, points[row + 1 :], metric, p) for row, point in enumerate(points)]
-    yield close("values", d["values"], np.concatenate(rows), tolerances.objective)
+    found = d["values"]
+    # R's way with text is no formula to recompute: there the comparison with R is the whole check.
+    if all(dtype.kind in "biuf" for dtype in pd.DataFrame(case.r_data).infer_objects().dtypes):
+        points = _numbers(case.r_data)
+        rows = [_distances(point, points[row + 1 :], metric, p) for row, point in enumerate(points)]
+        yield close("values", found, np.concatenate(rows), tolerances.objective)
     given = {"Diag": case.argument("diag", False), "Upper": case.argument("upper", False)}
-    for name, value in {"Size": len(points), **given, "method": metric, "p": p}.items():
+    for name, value in {"Size": len(case.r_data), **given, "method": metric, "p": p}.items():
         yield equal(name, d[name], value)
     yield _named("Labels", d["Labels"], _row_names(case.r_data))
 
@@ -164,29 +167,6 @@ def _in_field(field: str, name: str) -> Callable[..., Fields]:
     return lambda data, **arguments: {field: getattr(pyclustrd, name)(data, **arguments)}
 
 
-def _unusable(dispute: Dispute) -> bool:
-    table = pd.DataFrame(dispute.case.r_data)
-    numbers = table.select_dtypes(["number", "bool"])
-    causes = {
-        "an infinite value": np.isinf(numbers.astype(float)).any(axis=None),
-        "is not numeric": numbers.shape != table.shape,
-        "is categorical": numbers.shape != table.shape,
-        "is constant": dispute.case.function_name == "scale" and numbers.nunique().min() <= 1,
-    }
-    return any(seen and dispute.only_port_refuses(words) for words, seen in causes.items())
-
-
-_UNUSABLE = Difference(
-    "columns-left-out",
-    "`dist` turns a column of text into missing values and goes on without it. It does the same with the NaN "
-    "that `scale` makes of a constant column, and both take infinite values.",
-    "The port raises an error that names the column.",
-    "!anyNA(dist(scale(cbind(eco, same = 1))))",
-    use=NEITHER,
-    shown_by=_unusable,
-    evidence="The data have such a column, and the port refuses them for that reason.",
-)
-
 _of_base_r = partial(Function, packages=())
 _compare_dist = _comparer("Size Diag Upper method p", "values", "Labels")
 _compare_hclust = _comparer("merge order method dist_method", "height", "labels")
@@ -197,11 +177,13 @@ declare(
         _in_field("x", "scale"),
         _comparer("", "x"),
         audit_scale,
-        differences=(MISORDERED_VECTOR, _UNUSABLE),
+        differences=(MISORDERED_VECTOR, PAST_THE_LIMITS),
     )
 )
 declare(
-    _of_base_r("dist", port_named("dist"), _compare_dist, audit_dist, differences=(LETTER_CASE, _UNUSABLE))
+    _of_base_r(
+        "dist", port_named("dist"), _compare_dist, audit_dist, differences=(LETTER_CASE, PAST_THE_LIMITS)
+    )
 )
 declare(
     _of_base_r(
@@ -219,7 +201,6 @@ declare(
         _in_field("cluster", "cutree"),
         _comparer("cluster"),
         audit_cutree,
-        differences=(OUT_OF_RANGE,),
         data_class="pyclustrd.methods.hclust.HclustResult",
     )
 )

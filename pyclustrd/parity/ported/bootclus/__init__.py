@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyclustrd.parity.engine.cases import Case
-from pyclustrd.parity.engine.declaration import Function, declare
-from pyclustrd.parity.engine.ties import CategoryTies
+from pyclustrd.parity.engine.declaration import Function, Ties, declare
 from pyclustrd.parity.ported.bootclus.audit import audit_global, audit_local, cluster_counts
 from pyclustrd.parity.ported.bootclus.comparer import by_fit, compare_global, compare_local
-from pyclustrd.parity.ported.bootclus.register import GLOBAL_ENTRIES, INDICES, LABELS, LOCAL_ENTRIES
+from pyclustrd.parity.ported.bootclus.register import GLOBAL_ENTRIES, LOCAL_ENTRIES
 from pyclustrd.parity.ported.inner_fits import FITTERS, fit_case, fits_categories, has_only_categories
 from pyclustrd.parity.ported.reading import port_named
 from pyclustrd.parity.r.values import Fields
@@ -23,13 +22,6 @@ def _resample_fits(case: Case, theirs: Fields) -> Iterator[Case]:
         )
 
 
-_TIES = CategoryTies(
-    chosen=(*LABELS, "reference"),
-    derived=INDICES,
-    path=(*LABELS, "reference"),
-    all_categories=has_only_categories,
-)
-
 for _name, _compare, _audit, _entries in (
     ("global_bootclus", compare_global, audit_global, GLOBAL_ENTRIES),
     ("local_bootclus", compare_local, audit_local, LOCAL_ENTRIES),
@@ -40,7 +32,7 @@ for _name, _compare, _audit, _entries in (
             port_named(_name),
             _compare,
             _audit,
-            _TIES,
+            Ties(all_categories=has_only_categories),
             _entries,
             FITTERS,
             _resample_fits,

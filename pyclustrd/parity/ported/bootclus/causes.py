@@ -50,11 +50,6 @@ def many_dimensions(dispute: Dispute) -> bool:
     return refused and np.min(dispute.case.argument("ndim", 0)) > min(cluster_counts(dispute.case))
 
 
-def repeated_count(dispute: Dispute) -> bool:
-    counts = cluster_counts(dispute.case)
-    return dispute.only_port_refuses("twice") and len(set(counts)) < len(counts)
-
-
 def _r_fits(result: Fields) -> list[tuple[Ints, Ints, Floats]]:
     """The rows, labels and loadings of R's fits, in the order made: replicate, cluster count, resample."""
     fits, resamples = result["fits"], [by_fit(result, f"index{side}") for side in "12"]

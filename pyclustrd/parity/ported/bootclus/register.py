@@ -71,16 +71,6 @@ def _of_bootstrap(kind: str, field: str) -> tuple[Difference, Difference]:
     )
 
 
-_REPEATED_COUNT = Difference(
-    "repeated-count",
-    "R makes the same fits twice for a number that `nclusrange` holds twice.",
-    "The port raises an error that names the number.",
-    "ncol(global_bootclus(eco, c(3, 3), nboot = 1, nstart = 1, seed = 1)$rand) == 2",
-    use="Name each number once, and compare again.",
-    shown_by=causes.repeated_count,
-    evidence="A number is repeated, and the port refuses that.",
-)
-
 _ONE_COLUMN = Difference(
     "local-one-column",
     "R fails on a table of one column.",
@@ -105,7 +95,6 @@ GLOBAL_ENTRIES = (
     *_of_bootstrap("global", "rand"),
     _YATES,
     _MANY_DIMENSIONS,
-    _REPEATED_COUNT,
     _COLUMN_NAMED_CLU,
     _RECODED,
     DROPPED_ARGUMENTS,

@@ -11,7 +11,7 @@ from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Tolerances, close, equal, holds
 from pyclustrd.parity.ported import reading, scoring
-from pyclustrd.parity.ported.cdpca.comparer import classes
+from pyclustrd.parity.ported.cdpca.comparer import as_text, classes
 from pyclustrd.parity.ported.pairing import NEGLIGIBLE
 from pyclustrd.parity.r.values import Fields
 
@@ -66,7 +66,8 @@ def _class_checks(case: Case, fit: Fields, labels: Ints, n_clusters: int) -> Ite
     if given is None:
         yield holds("pseudocm", fit["pseudocm"] is None, "there are no classes to tabulate")
         return
-    yield equal("tableclass", table.iloc[:, 0], np.ravel(given))
-    kinds, rows = np.unique(np.ravel(given), return_inverse=True)
-    counts = np.bincount(rows * n_clusters + labels, minlength=len(kinds) * n_clusters)
+    yield equal("tableclass", table.iloc[:, 0].map(as_text), [as_text(each) for each in np.ravel(given)])
+    known = pd.notna(np.ravel(given))
+    kinds, rows = np.unique(np.ravel(given)[known], return_inverse=True)
+    counts = np.bincount(rows * n_clusters + labels[known], minlength=len(kinds) * n_clusters)
     yield equal("pseudocm", fit["pseudocm"], counts.reshape(-1, n_clusters))

@@ -96,4 +96,4 @@ def classes(table: Any) -> Any:
 
 
 def as_text(cell: Any) -> str:
-    return cell if isinstance(cell, str) else repr(float(cell))
+    return cell if isinstance(cell, str) else "NA" if pd.isna(cell) else repr(float(cell))

@@ -1,7 +1,6 @@
 """The register's entries for CDpca, and the evidence that each is at work."""
 
 import numpy as np
-import pandas as pd
 
 from pyclustrd.parity.engine.declaration import Difference
 from pyclustrd.parity.engine.dispute import Dispute
@@ -33,7 +32,7 @@ def _cancelling_columns(dispute: Dispute) -> bool:
 
 def _too_few_distinct_rows(dispute: Dispute) -> bool:
     case = dispute.case
-    return dispute.only_port_refuses("distinct rows") and has_too_few_distinct_rows(case, case.argument("P"))
+    return dispute.only_port_refuses and has_too_few_distinct_rows(case, case.argument("P"))
 
 
 def _one_cluster(dispute: Dispute) -> bool:
@@ -53,15 +52,7 @@ def _text_class(dispute: Dispute) -> bool:
 
 
 def _short_class(dispute: Dispute) -> bool:
-    return dispute.only_port_refuses("class_ must give") and np.size(dispute.case.argument("class_")) != len(
-        dispute.case.data
-    )
-
-
-def _missing_class(dispute: Dispute) -> bool:
-    return dispute.only_port_refuses("class_ is missing") and bool(
-        np.any(pd.isna(dispute.case.argument("class_", 0)))
-    )
+    return dispute.only_port_refuses and np.size(dispute.case.argument("class_")) != len(dispute.case.data)
 
 
 def _spectral_start_fails(dispute: Dispute) -> bool:
@@ -147,12 +138,13 @@ ENTRIES = (
     ),
     Difference(
         "short-class",
-        "R silently recycles a `class` whose length divides the number of rows.",
+        "R silently recycles a `class` whose length divides the number of rows, and tabulates classes that "
+        "no one gave.",
         "The port raises an error.",
         f"nrow(CDpca(eco, 1:7, P = 3, Q = 2, {_CDPCA})$tableclass) == 77",
         use=NEITHER,
         shown_by=_short_class,
-        evidence="There is not one class for each row, and the port refuses that.",
+        evidence="There is not one class for each row.",
     ),
     Difference(
         "spectral-start-fails",
@@ -177,15 +169,6 @@ ENTRIES = (
         'grepl("TRUE$", conditionMessage(attr(run, "condition")))',
         use="Both are sound fits from different starts. Use the one with the higher F, or raise `r`.",
         mended=True,
-    ),
-    Difference(
-        "missing-class",
-        "R silently leaves a row whose `class` is missing out of `pseudocm`.",
-        "The port raises an error that names the row.",
-        f"sum(CDpca(eco, c(NA, rep(1:2, 38)), P = 3, Q = 2, {_CDPCA})$pseudocm) == 76",
-        use="Use R's fit, which the port gives too once every row has a class, or none has.",
-        shown_by=_missing_class,
-        evidence="A class is missing, and the port refuses that.",
     ),
     Difference(
         "zero-tolerance",

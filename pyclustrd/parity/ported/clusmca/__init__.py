@@ -1,7 +1,6 @@
 """clustrd's clusmca."""
 
-from pyclustrd.parity.engine.declaration import Function, declare
-from pyclustrd.parity.engine.ties import CategoryTies
+from pyclustrd.parity.engine.declaration import Function, Ties, declare
 from pyclustrd.parity.ported.clusmca.audit import audit_clusmca
 from pyclustrd.parity.ported.clusmca.comparer import compare_clusmca
 from pyclustrd.parity.ported.clusmca.register import ENTRIES
@@ -13,12 +12,7 @@ CLUSMCA = declare(
         port_named("clusmca"),
         compare_clusmca,
         audit_clusmca,
-        CategoryTies(
-            chosen=("partition", "subspace", "criterion"),
-            derived=("attcoord", "obscoord", "centroid", "size"),
-            path=("partition",),
-            echoes=("odata",),
-        ),
+        Ties(echoes=("odata",), all_categories=lambda case: True),
         ENTRIES,
         takes_categories=lambda case: True,
     )

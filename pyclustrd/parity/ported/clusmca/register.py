@@ -7,15 +7,16 @@ from pyclustrd.parity.ported.cluspca import CLUSPCA
 from pyclustrd.parity.ported.common_entries import NEITHER
 from pyclustrd.parity.ported.factor_entries import FACTORS, MISSING_CATEGORY, USELESS_FACTOR
 
-_SHARED = ("lost-cluster", "letter-case", "out-of-range", "too-few-distinct-rows")
+_SHARED = ("lost-cluster", "letter-case", "out-of-range", "too-few-distinct-rows", "rounding")
 
 
 def _no_weight(dispute: Dispute) -> bool:
-    return dispute.only_port_refuses("alphak must") and not 0 < Asked(dispute.case).alphak <= 1
+    asked = Asked(dispute.case)
+    return dispute.only_port_refuses and asked.method == "MCAk" and not 0 < asked.alphak <= 1
 
 
 def _beyond_the_span(dispute: Dispute) -> bool:
-    if not dispute.only_port_refuses("span"):
+    if not dispute.only_port_refuses:
         return False
     variances = (asked := Asked(dispute.case)).components[0]
     return bool((variances > 1e-12 * variances[0]).sum() < asked.ndim)
@@ -61,7 +62,7 @@ ENTRIES = (
         FACTORS + '!fails(clusmca(x, 3, 2, "MCAk", alphak = 0, nstart = 1, seed = 1))',
         use=NEITHER,
         shown_by=_no_weight,
-        evidence="`alphak` is such a number, and the port refuses it by name.",
+        evidence="`alphak` is such a number.",
     ),
     Difference(
         "unused-level",

@@ -48,12 +48,10 @@ def asymmetric_eigenproblem(dispute: Dispute) -> bool:
 
 def null_space(dispute: Dispute) -> bool:
     asked = Asked(dispute.case)
-    if dispute.only_port_refuses("any partition has an axis that scores zero"):
+    if dispute.only_port_refuses and asked.alpha < 0.5:
         rank, n_distinct = scoring.span(asked.scaled).shape[1], len(np.unique(asked.scaled, axis=0))
         too_high = rank > len(asked.scaled) - asked.nclus or rank - asked.ndim >= n_distinct - asked.nclus
-        return asked.alpha == 0 and too_high
-    if dispute.only_port_refuses("but the columns span only"):
-        return asked.alpha < 0.5 and scoring.span(asked.scaled).shape[1] < asked.ndim
+        return rank < asked.ndim or (asked.alpha == 0 and too_high)
     if dispute.comparison is None or asked.alpha >= 0.5:
         return False
     return bool(subspace_angles(_fit(asked, dispute.theirs)[1], scoring.span(asked.scaled)).max() > 1e-3)
@@ -97,7 +95,7 @@ def rotation_of_one_axis(dispute: Dispute) -> bool:
 
 def unknown_rotation(dispute: Dispute) -> bool:
     known = str(dispute.case.argument("rotation", "none")).lower() in ("none", "varimax", "promax")
-    return not known and dispute.only_port_refuses("rotation must be one of")
+    return not known and dispute.only_port_refuses
 
 
 def column_named_group(dispute: Dispute) -> bool:
@@ -116,6 +114,4 @@ def more_axes_than_clusters(dispute: Dispute) -> bool:
 
 def too_few_distinct_rows(dispute: Dispute) -> bool:
     case = dispute.case
-    return dispute.only_port_refuses("distinct rows") and has_too_few_distinct_rows(
-        case, case.argument("nclus")
-    )
+    return dispute.only_port_refuses and has_too_few_distinct_rows(case, case.argument("nclus"))

@@ -9,6 +9,7 @@ from pyclustrd.parity.ported.common_entries import (
     NEITHER,
     OUT_OF_RANGE,
     PAST_THE_LIMITS,
+    ROUNDING,
 )
 
 _BY_MAGNITUDE = (
@@ -118,7 +119,7 @@ ENTRIES = (
         'identical(fit("oblimin"), fit("none"))',
         use=NEITHER,
         shown_by=causes.unknown_rotation,
-        evidence="The rotation is none of R's three, and the port refuses it by name.",
+        evidence="The rotation is none of R's three.",
     ),
     Difference(
         "column-named-group",
@@ -150,6 +151,7 @@ ENTRIES = (
     MISORDERED_VECTOR,
     OUT_OF_RANGE,
     PAST_THE_LIMITS,
+    ROUNDING,
     Difference(
         "too-few-distinct-rows",
         "Asked for more clusters than there are distinct rows, R puts equal rows in different clusters.",

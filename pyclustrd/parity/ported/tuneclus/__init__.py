@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from pyclustrd.parity.engine.cases import STREAM, Case
-from pyclustrd.parity.engine.declaration import Function, declare
-from pyclustrd.parity.engine.dispute import Dispute, Evidence
-from pyclustrd.parity.engine.ties import CategoryTies
-from pyclustrd.parity.ported.cluspca import CLUSPCA, tied_axes
+from pyclustrd.parity.engine.cases import Case
+from pyclustrd.parity.engine.declaration import Function, Ties, declare
+from pyclustrd.parity.engine.dispute import Dispute
+from pyclustrd.parity.ported.cluspca import free_axes
 from pyclustrd.parity.ported.inner_fits import FITTERS, fit_case, fits_categories, has_only_categories
 from pyclustrd.parity.ported.reading import port_named
 from pyclustrd.parity.ported.tuneclus.audit import audit_tuneclus, ranges
@@ -20,11 +19,11 @@ def _cells(case: Case, theirs: Fields) -> Iterator[Case]:
     return (fit_case(case, nclus, ndim) for nclus in clusters for ndim in dimensions if nclus > ndim)
 
 
-def _tied_axes_of_best(dispute: Dispute) -> Evidence | None:
+def _free_axes_of_best(dispute: Dispute) -> str | None:
     ours = dispute.ours
     best = fit_case(dispute.case, ours["nclusbest"], ours["ndimbest"])
     fits = (fields_of(side["clusobjbest"]) for side in (ours, dispute.theirs))
-    return None if has_only_categories(dispute.case) else tied_axes(best, *fits)
+    return None if has_only_categories(dispute.case) else free_axes(dispute, best, *fits)
 
 
 TUNECLUS = declare(
@@ -33,14 +32,7 @@ TUNECLUS = declare(
         port_named("tuneclus"),
         compare_tuneclus,
         audit_tuneclus,
-        CategoryTies(
-            chosen=("grid", "nclusbest", "ndimbest", *CLUSPCA.ties.chosen),
-            derived=("critgrid", "critbest", "cluasw", STREAM, *CLUSPCA.ties.derived),
-            path=("grid", *CLUSPCA.ties.path),
-            echoes=CLUSPCA.ties.echoes,
-            rules=(_tied_axes_of_best,),
-            all_categories=has_only_categories,
-        ),
+        Ties(_free_axes_of_best, ("odata",), has_only_categories),
         ENTRIES,
         calls=FITTERS,
         inner_cases=_cells,

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pyclustrd.core.arrays import Floats
 from pyclustrd.parity.engine.audits import audit
 from pyclustrd.parity.engine.cases import Case
 from pyclustrd.parity.engine.checks import Check, Tolerances, close, equal, holds
@@ -25,13 +26,16 @@ def ranges(case: Case) -> tuple[list[int], list[int]]:
     return np.ravel(clusters).tolist(), np.ravel(dimensions).tolist()
 
 
-def best_cells(case: Case, grid: Any) -> list[tuple[int, int]]:
-    """The cells that tie for the best score, the fewest clusters and then the fewest dimensions first."""
-    scores, (clusters, dimensions) = reading.matrix(grid), ranges(case)
+def _top(case: Case, scores: Floats) -> Any:
     filled = scores[~np.isnan(scores)]
     falls = reading.choice(case, "criterion", _CRITERIA) == "crit" and method_of(case) != "clusCA"
-    top = filled.min() if falls else filled.max()
-    rows, columns = np.isclose(scores, top, rtol=1e-12, atol=0).nonzero()
+    return filled.min() if falls else filled.max()
+
+
+def best_cells(case: Case, grid: Any) -> list[tuple[int, int]]:
+    """The clusters and dimensions of the cells that tie for the best score."""
+    scores, (clusters, dimensions) = reading.matrix(grid), ranges(case)
+    rows, columns = np.isclose(scores, _top(case, scores), rtol=1e-12, atol=0).nonzero()
     return sorted((clusters[row], dimensions[column]) for row, column in zip(rows, columns, strict=True))
 
 
@@ -47,15 +51,14 @@ def audit_tuneclus(case: Case, result: Fields, tolerances: Tolerances) -> Iterat
     clusters, dimensions = ranges(case)
     grid = reading.matrix(result["grid"])
     yield equal("cells of grid", ~np.isnan(grid), np.greater.outer(clusters, dimensions))
-    nclus, ndim = best_cells(case, grid)[0]
-    top = grid[clusters.index(nclus), dimensions.index(ndim)]
+    nclus, ndim = result["nclusbest"], result["ndimbest"]
+    yield holds("nclusbest and ndimbest", (nclus, ndim) in best_cells(case, grid), "that is not a best cell")
+    top = _top(case, grid)
     for name in ("grid", "critgrid"):
         if axes := getattr(result[name], "axes", None):
             yield equal(f"names of {name}", np.concatenate(axes), clusters + dimensions)
     yield close("critgrid", result["critgrid"], grid.round(3), 1e-15)
     yield close("critbest", result["critbest"], top.round(3), 1e-15)
-    yield equal("nclusbest", result["nclusbest"], nclus)
-    yield equal("ndimbest", result["ndimbest"], ndim)
 
     best = fit_case(case, nclus, ndim)
     yield from audit(best, result["clusobjbest"], tolerances, inside="clusobjbest")

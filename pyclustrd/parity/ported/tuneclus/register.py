@@ -1,7 +1,5 @@
 """The register's entries for tuneclus, and the evidence that each is at work."""
 
-import numpy as np
-
 from pyclustrd.parity.engine import alignment
 from pyclustrd.parity.engine.cases import STREAM
 from pyclustrd.parity.engine.declaration import Difference
@@ -15,11 +13,20 @@ _BEST_FIT = (*FIT, "cluasw")
 
 
 def _tied_cells(dispute: Dispute) -> bool:
-    if dispute.port.error is not None or len(best_cells(dispute.case, dispute.ours["grid"])) < 2:
+    if dispute.port.error is not None or not _has_first_of_tied(dispute):
         return False
     if dispute.only_r_fails("missing value where TRUE/FALSE needed", "subscript out of bounds"):
         return True  # R took a row number of the grid for a column number
-    return _keeps_scored_fit(dispute) and not dispute.agree_in("nclusbest", "ndimbest")
+    if not _keeps_scored_fit(dispute):
+        return False
+    theirs = dispute.theirs
+    return (theirs["nclusbest"], theirs["ndimbest"]) not in best_cells(dispute.case, theirs["grid"])
+
+
+def _has_first_of_tied(dispute: Dispute) -> bool:
+    ours = dispute.ours
+    cells = best_cells(dispute.case, ours["grid"])
+    return len(cells) > 1 and (ours["nclusbest"], ours["ndimbest"]) == min(cells)
 
 
 def _refit_not_scored(dispute: Dispute) -> bool:
@@ -42,23 +49,13 @@ def _first_cell_skipped(dispute: Dispute) -> bool:
     )
 
 
-def _cells_without_a_fit(dispute: Dispute) -> bool:
-    (n_rows, n_variables), given = np.shape(dispute.case.data), ranges(dispute.case)
-    return any(
-        dispute.only_port_refuses(name)
-        and (len(set(counts)) < len(counts) or not 1 <= min(counts) <= max(counts) <= most)
-        for name, counts, most in zip(
-            ("nclusrange", "ndimrange"), given, (n_rows - 1, n_variables), strict=True
-        )
-    )
-
-
 ENTRIES = (
     Difference(
         "tied-cells",
         "When cells tie for the best score, R reads a row number of the grid as a column number, and so "
-        "returns another cell or fails. Ties are common: cells that find one partition score alike.",
-        "The port takes the best cell with the fewest clusters, then the fewest dimensions.",
+        "can return a worse cell, or fail. Ties are common: cells that find one partition score alike.",
+        "The port takes R's cell if that is one of the best. Otherwise it takes the best cell with the "
+        "fewest clusters, then the fewest dimensions.",
         "set.seed(1)\n"
         "x <- 20 * diag(4)[rep(1:4, 10), ] + rnorm(160)\n"
         "best <- function(nclus, ndim) tuneclus(x, nclus, ndim, nstart = 10, seed = 1)$critbest\n"
@@ -66,8 +63,8 @@ ENTRIES = (
         mended=True,
         excuses=(*_BEST_FIT, "nclusbest", "ndimbest", "critbest", STREAM),
         shown_by=_tied_cells,
-        evidence="Several cells tie and the port has the first. R fails, or has the same grid and "
-        "scored the port's partition in that cell.",
+        evidence="Several cells tie and the port has the first. R fails, or returns a worse cell of "
+        "the same grid, and scored the port's partition in the port's cell.",
     ),
     Difference(
         "refit-not-scored",
@@ -101,15 +98,6 @@ ENTRIES = (
         'fit <- cluspca(x, 3, 1, method = "FKM", scale = FALSE, nstart = 1, seed = 4)\n'
         'fit$criterion == 0 && fails(tuneclus(x, 3, 1, "FKM", "crit", scale = FALSE, nstart = 1, seed = 4))',
         mended=True,
-    ),
-    Difference(
-        "cells-without-a-fit",
-        "R accepts a grid that names a number twice, or an impossible one in cells that it skips.",
-        "The port raises an error that names the number.",
-        "!fails(tuneclus(eco, 3, c(2, 20), nstart = 1, seed = 1))",
-        use="Use R's numbers, which the port gives too once the ranges hold only distinct, possible numbers.",
-        shown_by=_cells_without_a_fit,
-        evidence="A range holds such a number, and the port refuses that range by name.",
     ),
     DROPPED_ARGUMENTS,
     Difference(
