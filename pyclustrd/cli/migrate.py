@@ -36,7 +36,7 @@ def migrate(
     The script really runs, as Rscript would run it from this folder: it reads, writes and deletes what it
     always does. Only its console and its plots on screen are dropped. DIR will hold the data of each call.
 
-    Exits with 0 if every call passes, 1 if one fails, 2 for a mistake in the input or an error in the script,
+    Exits with 0 if no call fails, 1 if one does, 2 for a mistake in the input or an error in the script,
     and 3 if R could not run.
 
     \b
@@ -44,24 +44,26 @@ def migrate(
       pyclustrd migrate analysis.R --out ported
       pytest ported
     """
+    from pyclustrd.parity import INPUTS, SCRIPT_CALLS
     from pyclustrd.parity.migration import report
     from pyclustrd.parity.migration.capture import run_script
+    from pyclustrd.parity.migration.findings import Standing, standing
     from pyclustrd.parity.migration.project import Project, module_of, recordings_of
     from pyclustrd.parity.r.locate import RFailure
     from pyclustrd.parity.r.session import limit_time
 
     limit_time(timeout)
-    module, folder = f"{module_of(script)}.py", recordings_of(script)
-    stored = [str(path.relative_to(out)) for path in (out / folder).rglob("*.json")]
+    module, recordings = f"{module_of(script)}.py", out / recordings_of(script)
+    stored = [str(path.relative_to(out)) for path in recordings.rglob("*.json")]
     with (
         output.folder(out, overwrite, (module, _REPORT, *stored)) as draft,
-        output.folder(out / folder, overwrite, ()) as recordings,
-        output.folder(out / folder / "inputs", overwrite, ()) as inputs,
+        output.folder(recordings / SCRIPT_CALLS, overwrite, ()) as calls,
+        output.folder(recordings / INPUTS, overwrite, ()) as inputs,
         TemporaryDirectory(prefix="pyclustrd-") as captured,
     ):
-        project = Project(recordings, inputs)
+        project = Project(calls, inputs)
         try:
-            print(f"Running {script} in R, and then each of its calls on both sides.", file=sys.stderr)
+            print(f"Running {script} in R, and then each of its calls in Python.", file=sys.stderr)
             run = run_script(script, arguments or [], Path(captured), max_calls, timeout)
         except RFailure as failure:
             print(f"Could not run: {failure}", file=sys.stderr)
@@ -77,5 +79,5 @@ def migrate(
         raise typer.Exit(_MISTAKE if run.stop.is_error else NO_R)
     if project.r_failed:
         raise typer.Exit(NO_R)
-    if not all(outcome.passed for outcome in report.outcomes_of(project.steps)):
+    if Standing.FAILED in map(standing, report.outcomes_of(project.steps)):
         raise typer.Exit(FAILED)

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from pyclustrd.parity.same.walk import assert_same as assert_same
 
 RECORDINGS = "parity_recordings"  # the folder beside a test file, and the ini option that moves it
+INPUTS, SCRIPT_CALLS = "inputs", "script_calls"  # the folders within a module's recordings
+SCRIPT_CALL = "script_call"  # the mark that ties a test to a call that a script made
 
 # Names load on first use: pytest imports this package in every project, for the plugin.
 _HOMES = {

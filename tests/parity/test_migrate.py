@@ -197,6 +197,6 @@ def test_the_manuals_example(migrate):
 
 
 def test_a_call_too_large_to_store_gets_no_test(migrate, monkeypatch):
-    monkeypatch.setattr("pyclustrd.parity.migration.project.MOST_NUMBERS", 1000)
+    monkeypatch.setattr("pyclustrd.parity.migration.steps.MOST_NUMBERS", 1000)
     code, said = migrate("prcomp(cars); dist(cars)")
     assert (code, "1 of 1 passed" in said, "the limit is 1,000" in said) == (0, True, True)

@@ -35,7 +35,7 @@ def write(path: Path, cases: Sequence[Case], results: Sequence[RResult], brief: 
     """
     case = cases[0]
     runs = [
-        _run(result, case, case.definition.essentials if at in brief else ())
+        stored_run(result, case, case.definition.essentials if at in brief else ())
         for at, result in enumerate(results)
     ]
     save(path, {**_identity(cases), "versions": results[0].versions, "runs": runs})
@@ -46,7 +46,7 @@ def read(path: Path, cases: Sequence[Case], remedy: str) -> list[RResult]:
     stored = load(path, remedy)
     if change := change_from(stored, cases):
         raise RecordingError(f"{path} is stale: {change}. {remedy}")
-    return [_result(run, cases[0], stored) for run in stored["runs"]]
+    return [read_run(run, cases[0], stored) for run in stored["runs"]]
 
 
 def stored_input(path: Path, generate: Callable[[], Any] | None, remedy: str) -> Any:
@@ -121,10 +121,10 @@ def change_from(stored: Fields, cases: Sequence[Case]) -> str | None:
     return f"it was recorded with {key} {then!r:.80}, and the call now has {now!r:.80}"
 
 
-def _run(result: RResult, case: Case, keep: Sequence[str]) -> Fields:
-    value, echoes = result.value, []
+def stored_run(result: RResult, case: Case, keep: Sequence[str] = ()) -> Fields:
+    """A result as a file holds it, with only the fields in `keep` if there are any."""
+    value, echoes = untimed(result.value), []
     if isinstance(value, dict):
-        value = {name: item for name, item in value.items() if not name.startswith("time")}
         if keep:  # row names would repeat with every seed
             value = {name: _unnamed(value[name]) for name in keep}
         data = case.r_data
@@ -137,10 +137,17 @@ def _run(result: RResult, case: Case, keep: Sequence[str]) -> Fields:
         "equal_to_input": echoes,
         "faults": list(result.faults),
         "evidence": {
-            question: _run(answer, case, ()) for question, answer in (result.evidence or {}).items()
+            question: stored_run(answer, case) for question, answer in (result.evidence or {}).items()
         },
     }
     return {**{name: item for name, item in run.items() if item}, "value": encode(value)}
+
+
+def untimed(value: Any) -> Any:
+    """A result without the fields that say how long it took."""
+    if not isinstance(value, dict):
+        return value
+    return {name: item for name, item in value.items() if not name.startswith("time")}
 
 
 def _unnamed(value: Any) -> Any:
@@ -155,12 +162,12 @@ def _same_table(value: Any, data: Any) -> bool:
     return np.asarray(data).dtype.kind in "biuf" or encode(value) == encode(data)  # the levels too
 
 
-def _result(run: Fields, case: Case, stored: Fields) -> RResult:
+def read_run(run: Fields, case: Case, stored: Fields) -> RResult:
     value = decode(run["value"])
     for name in run.get("equal_to_input", ()):
         value[name] = case.r_data
     evidence = {
-        question: _result(answer, case, stored) for question, answer in run.get("evidence", {}).items()
+        question: read_run(answer, case, stored) for question, answer in run.get("evidence", {}).items()
     }
     return RResult(
         value,

@@ -7,16 +7,16 @@ import re
 import subprocess
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
 import pyclustrd
 from pyclustrd.core.resources import R_SCRIPTS
-from pyclustrd.parity.ported import FUNCTIONS
+from pyclustrd.parity.ported import FUNCTIONS, Case
 from pyclustrd.parity.r.locate import r_environment
-from pyclustrd.parity.r.session import WRAPPERS, shared_session
+from pyclustrd.parity.r.session import WRAPPERS, RResult, shared_session
 from pyclustrd.parity.r.values import Fields
 
 _LAST_WORDS = 2_000  # bytes of R's messages
@@ -24,18 +24,40 @@ _LAST_WORDS = 2_000  # bytes of R's messages
 
 @dataclass(frozen=True, eq=False)
 class RCall:
-    """What capture.R saved as a ported function began."""
+    """What capture.R saved of a call of a ported function."""
 
     name: str
     lines: Any  # the first and the last in the script
     arguments: Fields  # under R's full names
     first: str  # the name of the argument that holds the data
     at_default: list[str]  # the arguments that only repeat R's default
-    data_name: str | None  # the script's variable
+    unused: list[str]  # those that R never evaluated
+    unknown: list[str]  # those whose value could not be had without evaluating them
+    interleaved: list[str]  # those that drew random numbers after the function itself had begun to
+    data_name: str  # the script's variable, if the data were one
+    method: str | None  # the S3 method that ran, if it was not R's default
     has_seed: bool  # R's function has an argument of that name
     last_seed: float | None  # of set.seed
     kinds: list[str]  # RNGkind()
-    state: Any = field(repr=False)
+    state: Any = field(repr=False)  # of the random stream, when the function began to use it
+    state_after: Any = field(repr=False)
+    error: str | None
+    warnings: list[str]
+    result: Path | None  # the file of the value, if the call returned one
+
+    def answer(self, case: Case) -> RResult:
+        """What the script got, in the form in which R's answers to `case` come."""
+        function, session = case.definition, shared_session()
+        got = RResult(error=self.error, warnings=tuple(self.warnings), evidence={})
+        if self.result is None:
+            return replace(got, versions=session.require(function.packages))
+        # Only then does the script's stream go on from where the Python call's does.
+        continues = case.continues_stream and not self.interleaved and self.arguments.get("seed") is None
+        arguments = {"file": self.result, "wrapper": function.wrapper}
+        state = self.state_after if continues else None
+        shaped = session.call(WRAPPERS / "returned.R", arguments, state, packages=function.packages)
+        next_draw = shaped.next_draw if continues else None
+        return replace(got, value=shaped.unwrap(), next_draw=next_draw, versions=shaped.versions)
 
 
 @dataclass(frozen=True)
@@ -62,7 +84,9 @@ def ported_names() -> list[str]:
 
 
 def read_call(path: Path) -> RCall:
-    return RCall(**_rds(path))
+    saved, result = _rds(path), path.with_suffix(".result")
+    saved["arguments"] = dict(saved["arguments"])  # R's empty list has no names
+    return RCall(**saved, result=result if result.exists() else None)
 
 
 def run_script(script: Path, arguments: Sequence[str], folder: Path, most: int, timeout: float) -> Run:

@@ -1,64 +1,44 @@
-"""The pytest project: a test for each call, with its data and its recording."""
+"""The pytest project: a test for each call, with its data and what the script got."""
 
 from __future__ import annotations
 
-import re
 import textwrap
-import time
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from pyclustrd.core.summary import Summarised
-from pyclustrd.parity import RECORDINGS
-from pyclustrd.parity.engine import recordings
-from pyclustrd.parity.engine.judging import Mode, check
-from pyclustrd.parity.engine.verdicts import Outcome, Verdict
-from pyclustrd.parity.file_names import stems
+from pyclustrd.parity import RECORDINGS, SCRIPT_CALL
+from pyclustrd.parity.engine.verdicts import Verdict
+from pyclustrd.parity.migration import findings
 from pyclustrd.parity.migration.capture import RCall, Run, read_call
-from pyclustrd.parity.migration.translation import PythonCall, Untranslatable, Written, translate
+from pyclustrd.parity.migration.inputs import Inputs, identifier
+from pyclustrd.parity.migration.steps import Step, checked
+from pyclustrd.parity.migration.translation import PythonCall, Untranslatable, Written, literal
 from pyclustrd.parity.r.locate import RFailure
-from pyclustrd.parity.r.values import digest, encode, stored_fields
 
-MOST_NUMBERS = 20_000_000  # in the data and result of one call: 400 MB of JSON
 _MOST_QUOTED, _WIDTH = 8, 100  # the lines of R in a comment, and the columns of Python
-
-
-@dataclass(frozen=True)
-class Step:
-    """A call of the script, and what became of it."""
-
-    function: str
-    line: int
-    in_r: list[str]
-    test: str = ""
-    in_python: str = ""
-    outcome: Outcome | None = None
-    seconds: float | None = None  # the port's, once it is compiled
-    obstacle: str | None = None  # why it has no test
+_EXPECTED_FAILURE = (
+    '@pytest.mark.xfail(raises=Undecided, strict=False, reason="R\'s answer hangs on rounding")'
+)
 
 
 def module_of(script: Path) -> str:
-    return f"test_{_identifier(script.stem) or 'script'}"
+    return f"test_{identifier(script.stem) or 'script'}"
 
 
 def recordings_of(script: Path) -> Path:
-    """Where the `parity` fixture looks for the module's recordings."""
+    """Where the `parity` fixture looks for the module's files."""
     return Path(RECORDINGS, module_of(script))
 
 
 class Project:
-    """Checks calls against R one by one, and writes what their tests will need."""
+    """Checks calls one by one, and writes what their tests will need into these two folders."""
 
-    def __init__(self, folder: Path, inputs: Path) -> None:
-        self._folder, self._inputs = folder, inputs
-        self._stored: dict[str, str] = {}  # the name of each input, by its digest
+    def __init__(self, calls: Path, inputs: Path) -> None:
+        self._calls, self._inputs = calls, Inputs(inputs)
         self._imports: set[tuple[str, str]] = set()
         self.steps: list[Step] = []
         self.r_failed = False  # in the check of a call
@@ -70,7 +50,7 @@ class Project:
             quoted = run.source[call.lines[0] - 1 : call.lines[1]]
             step = Step(call.name, int(call.lines[0]), _quoted(quoted))
             try:
-                step = self._checked(step, call, f"test_{number:0{width}}_{call.name.lower()}")
+                step = self._with_test(step, call, f"test_{number:0{width}}_{call.name.lower()}")
             except Untranslatable as obstacle:
                 step = replace(step, obstacle=str(obstacle))
             except RFailure as failure:
@@ -78,47 +58,30 @@ class Project:
             self.steps.append(step)
             report(step)
 
-    def _checked(self, step: Step, call: RCall, test: str) -> Step:
-        recording = self._folder / f"{test}.json"
-        try:
-            python = translate(call)
-            case = replace(python.case, name=test)
-            if (size := _size(case.data) + _size(case.port_answer().value)) > MOST_NUMBERS:
-                raise Untranslatable(f"it has {size:,} numbers to store, and the limit is {MOST_NUMBERS:,}")
-            outcome = check(case, recording, mode=Mode.RECORD)
-        except (TypeError, ValueError, NotImplementedError) as refusal:
-            raise Untranslatable(f"the port does not take this call: {refusal}") from None
-        if outcome.verdict is Verdict.REFUSED:
-            recording.unlink()
-            raise Untranslatable(f"it fails on both sides ({outcome.reason})")
-        began = time.perf_counter()
-        case.port_answer()
-        seconds = time.perf_counter() - began
-        return replace(
-            step, test=test, in_python=self._source(python, call), outcome=outcome, seconds=seconds
-        )
+    def _with_test(self, step: Step, call: RCall, test: str) -> Step:
+        step, python, script_call = checked(step, call)
+        step = replace(step, test=test, in_python=self._source(python, call))
+        assert step.outcome is not None
+        script_call.write(self._calls / f"{_call_name(step)}.json", python, step.outcome, self._inputs)
+        return step
 
     def _source(self, python: PythonCall, call: RCall) -> str:
         self._imports.add(("pyclustrd", python.name))
-        data = f"data = {self._spelt(python.data, call.data_name or f'for_{python.name}')}"
+        lines = [f"data = {self._spelt(python.data, call.data_name or f'for_{python.name}')}"]
+        if python.left_out:
+            lines.append(f"data = data.drop(columns=[{', '.join(map(literal, python.left_out))}])")
         keywords = [f"{name}={self._spelt(value, name)}" for name, value in python.keywords.items()]
         words = [python.name, "data", *keywords]
-        if len(line := f"parity.check({', '.join(words)})") > _WIDTH - 4:
-            line = "\n".join(["parity.check(", *(f"    {word}," for word in words), ")"])
-        return f"{data}\n{line}"
+        if len(check := f"parity.check({', '.join(words)})") > _WIDTH - 4:
+            check = f"parity.check{_one_a_line(words)}"
+        return "\n".join([*lines, check])
 
     def _spelt(self, value: Any, name: str) -> str:
         if isinstance(value, Written):
             if hasattr(value.value, "state"):
                 self._imports.add(("pyclustrd", "RRandom"))
             return value.source
-        key = digest(encode(value))
-        if key not in self._stored:
-            stem = "stream" if name == "seed" else _identifier(name) or "data"
-            taken = Counter(each.partition("-")[0] for each in self._stored.values())[stem]
-            self._stored[key] = f"{stem}-{taken + 1}" if taken else stem
-            recordings.stored_input(self._inputs / f"{stems(self._stored[key])[0]}.json", lambda: value, "")
-        stored = f'parity.stored("{self._stored[key]}")'
+        stored = f'parity.stored("{self._inputs.store(value, "stream" if name == "seed" else name)}")'
         if not isinstance(value, Summarised):
             return stored
         self._imports.add((type(value).__module__, type(value).__name__))
@@ -126,34 +89,64 @@ class Project:
 
     def module(self, script: Path) -> str:
         """The text of the test file."""
-        homes = groupby(sorted(self._imports), key=lambda pair: pair[0])
-        imports = [f"from {home} import {', '.join(name for _, name in names)}" for home, names in homes]
+        tested = [step for step in self.steps if step.test]
+        needed = set(self._imports)
+        if any(map(_is_undecided, tested)):
+            needed.add(("pyclustrd.parity.plugin", "Undecided"))
+        homes = groupby(sorted(needed), key=lambda pair: pair[0])
+        imports = [_import(home, [name for _, name in names]) for home, names in homes]
         head = [
-            '"""Each call of a ported function in an R script, checked against R."""',
+            '"""Each call of a ported function in an R script, checked against what the script got."""',
             "",
             f"# Written by `pyclustrd migrate` from {_printable(script.name)}",
-            *([""] if imports else []),
-            *imports,
+            *(["", "import pytest", "", *imports] if tested else []),
         ]
-        tests = [
-            "\n".join(
-                [
-                    f"# line {step.line}: {step.in_r[0]}",
-                    *(f"#   {line}".rstrip() for line in step.in_r[1:]),
-                    f"def {step.test}(parity):",
-                    textwrap.indent(step.in_python, "    "),
-                ]
+        return (
+            "\n\n\n".join(
+                ["\n".join(head), *(_test(step) if step.test else _no_test(step) for step in self.steps)]
             )
-            for step in self.steps
-            if step.test
-        ]
-        return "\n\n\n".join(["\n".join(head), *tests]) + "\n"
+            + "\n"
+        )
 
 
-def _size(value: Any) -> int:
-    if isinstance(value, dict) or is_dataclass(value):
-        return sum(map(_size, stored_fields(value).values()))
-    return int(value.size) if isinstance(value, np.ndarray | pd.Series | pd.DataFrame) else 1
+def _import(home: str, names: list[str]) -> str:
+    line = f"from {home} import {', '.join(names)}"
+    return line if len(line) <= _WIDTH else f"from {home} import {_one_a_line(names)}"
+
+
+def _one_a_line(words: list[str]) -> str:
+    return "\n".join(["(", *(f"    {word}," for word in words), ")"])
+
+
+def _test(step: Step) -> str:
+    found = findings.as_text(step, _WIDTH - 2)
+    lines = [
+        f"# line {step.line}: {step.in_r[0]}",
+        *(f"#   {line}".rstrip() for line in step.in_r[1:]),
+        *map(_comment, ["", *found] if found else []),
+        *([_EXPECTED_FAILURE] if _is_undecided(step) else []),
+        f'@pytest.mark.{SCRIPT_CALL}("{_call_name(step)}")',
+        f"def {step.test}(parity):",
+        textwrap.indent(step.in_python, "    "),
+    ]
+    return "\n".join(lines)
+
+
+def _no_test(step: Step) -> str:
+    reason = f"No test for {step.function} in line {step.line}: {step.obstacle}"
+    return "\n".join(map(_comment, textwrap.wrap(reason, _WIDTH - 2, max_lines=_MOST_QUOTED)))
+
+
+def _comment(line: str) -> str:
+    return f"# {_printable(line)}".rstrip()
+
+
+def _call_name(step: Step) -> str:
+    return step.test.removeprefix("test_")
+
+
+def _is_undecided(step: Step) -> bool:
+    return step.outcome is not None and step.outcome.verdict is Verdict.UNDECIDED
 
 
 def _quoted(lines: list[str]) -> list[str]:
@@ -164,8 +157,3 @@ def _quoted(lines: list[str]) -> list[str]:
 def _printable(text: str) -> str:
     """No character that could end a comment, or hide what follows it."""
     return "".join(c if c.isprintable() else " " for c in text[:300]).rstrip()
-
-
-def _identifier(name: str) -> str:
-    """Also the name of a file, on any platform."""
-    return re.sub(r"[^a-z0-9]+", "_", name.lower())[:60].strip("_")

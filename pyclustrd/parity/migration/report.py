@@ -7,19 +7,28 @@ from pathlib import Path
 
 import pyclustrd
 from pyclustrd import pages
-from pyclustrd.parity.engine.verdicts import Outcome
+from pyclustrd.parity.engine.verdicts import Outcome, tally
+from pyclustrd.parity.migration import findings, side_by_side
 from pyclustrd.parity.migration.capture import Run, ported_names
-from pyclustrd.parity.migration.project import Step, module_of
-from pyclustrd.parity.report import text
+from pyclustrd.parity.migration.findings import Standing, standing
+from pyclustrd.parity.migration.project import module_of
+from pyclustrd.parity.migration.steps import Step
+
+_WIDTH, _INDENT = 100, " " * 10
 
 
 def line(step: Step) -> str:
     head = f"line {step.line:<5}{step.function:<17}"
     if step.outcome is None:
         return f"{head}no test: {step.obstacle}"
-    times = f"R {duration(step.outcome.theirs.seconds)}, the port {duration(step.seconds)}"
-    head += f"{step.outcome.title} ({times})"
-    return head if step.outcome.passed else f"{head}\n{step.outcome.explain()}"
+    head += "{} (R {}, the port {})".format(title(step.outcome), *map(duration, step.seconds))
+    if standing(step.outcome) is Standing.FAILED:
+        return "\n".join([head, *step.remarks, step.outcome.explain()])
+    return "\n".join([head, *(_INDENT + line for line in findings.as_text(step, _WIDTH - len(_INDENT)))])
+
+
+def title(outcome: Outcome) -> str:
+    return f"refused: {outcome.title}" if standing(outcome) is Standing.REFUSED else outcome.title
 
 
 def duration(seconds: float | None) -> str:
@@ -34,13 +43,27 @@ def outcomes_of(steps: list[Step]) -> list[Outcome]:
 
 def closing_lines(run: Run, steps: list[Step]) -> list[str]:
     outcomes = outcomes_of(steps)
-    lines = [text.closing_line(outcomes) if outcomes else "The script made no call that could be checked."]
+    lines = _counts(outcomes) if outcomes else ["The script made no call that could be checked."]
     if untested := len(steps) - len(outcomes):
         lines.append(f"{untested} call(s) have no test.")
     return lines + [
         f"{count:,} more call(s) of {name} in line {at} were only counted. --max-calls keeps more."
         for (name, at), count in run.beyond.items()
     ]
+
+
+def _counts(outcomes: list[Outcome]) -> list[str]:
+    """The passes, and then each kind of call that is counted apart from them."""
+    lines = []
+    for kind in Standing:
+        alike = [outcome for outcome in outcomes if standing(outcome) is kind]
+        verdicts = tally((each.verdict.value, [entry.name for entry in each.differences]) for each in alike)
+        head = f"{len(alike)} of {len(outcomes)} {kind.value}"
+        if alike and kind is Standing.UNDECIDED:
+            lines.append(f"{head}, and written as expected to fail.")
+        elif alike or kind is Standing.PASSED:
+            lines.append(f"{head}: {verdicts}." if alike else f"{head}.")
+    return lines
 
 
 def stop_line(run: Run) -> str | None:
@@ -74,6 +97,8 @@ def as_html(script: Path, run: Run, steps: list[Step]) -> str:
         module=module_of(script),
         steps=steps,
         duration=duration,
+        findings=findings,
+        side_by_side=side_by_side,
         closing=closing_lines(run, steps),
         versions=", ".join(f"{name} {version}" for name, version in versions.items()),
         stop=run.stop,

@@ -39,29 +39,39 @@ class PythonCall:
     name: str
     data: Any
     keywords: Fields
+    left_out: tuple[str, ...] = ()  # the columns of the data that it is not given
 
     @property
     def case(self) -> Case:
         keywords = {
             key: each.value if isinstance(each, Written) else each for key, each in self.keywords.items()
         }
-        return Case.of_call(self.name, getattr(pyclustrd, self.name), [self.data], keywords)
+        data = self.data.drop(columns=list(self.left_out)) if self.left_out else self.data
+        return Case.of_call(self.name, getattr(pyclustrd, self.name), [data], keywords)
 
 
-def translate(call: RCall) -> PythonCall:
+def translate(call: RCall, left_out: tuple[str, ...] = ()) -> PythonCall:
     parameters = inspect.signature(getattr(pyclustrd, call.name)).parameters
-    given = {name: value for name, value in dict(call.arguments).items() if value is not None}
+    given = {name: value for name, value in call.arguments.items() if value is not None}
     for name, value in given.items():
         if isinstance(value, Unconverted):
             raise Untranslatable(f"`{name}` is a {value.kind}, which the port does not take")
+    if call.result is None and call.error is None:
+        raise Untranslatable(
+            "it did not return: an argument failed, or the script left it early, as at a warning"
+        )
+    if call.unknown and (call.method or call.error is not None):
+        raise Untranslatable(
+            f"`{call.unknown[0]}` could not be read without changing what the script computes"
+        )
     if call.first not in given:
         raise Untranslatable("it was given no data")
-    data, keywords = _data(call.name, given.pop(call.first)), {}
+    data, keywords = as_ported_data(call.name, given.pop(call.first)), {}
     for name, value in given.items():
         stem = name.replace(".", "_").rstrip("_")
         if ours := next((each for each in (stem, f"{stem}_") if each in parameters), None):
             keywords[ours] = _written(value)
-        elif name not in call.at_default:
+        elif name not in (*call.at_default, *call.unused):
             raise Untranslatable(f"the port's {call.name} has no argument `{name}`")
     if missing := [
         name
@@ -69,7 +79,7 @@ def translate(call: RCall) -> PythonCall:
         if each.default is each.empty and name not in keywords
     ]:
         raise Untranslatable(f"it was given no `{missing[0]}`")
-    python = PythonCall(call.name, data, keywords)
+    python = PythonCall(call.name, data, keywords, left_out)
     if "seed" not in parameters:
         return python
     if call.kinds[0] != "Mersenne-Twister" or call.kinds[1] != "Inversion":
@@ -81,7 +91,7 @@ def translate(call: RCall) -> PythonCall:
     return python if "seed" in keywords else _with_random_state(python, call)
 
 
-def _data(function: str, value: Any) -> Any:
+def as_ported_data(function: str, value: Any) -> Any:
     """R's object of a class such as `dist` comes as its fields, and becomes the port's."""
     if not isinstance(value, dict):
         return value
@@ -105,12 +115,16 @@ def _written(value: Any) -> Any:
         return value
     if all(isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**31 for cell in cells):
         cells = [int(cell) for cell in cells]
-    words = [json.dumps(cell) if isinstance(cell, str) and cell.isascii() else repr(cell) for cell in cells]
+    words = list(map(literal, cells))
     return Written(cells, f"[{', '.join(words)}]") if short else Written(cells[0], words[0])
 
 
+def literal(value: str | float) -> str:
+    return json.dumps(value) if isinstance(value, str) and value.isascii() else repr(value)
+
+
 def _stream(seed: int, sample_kind: str) -> Written:
-    kind = "" if sample_kind == "Rejection" else f", sample_kind={sample_kind!r}"
+    kind = "" if sample_kind == "Rejection" else f', sample_kind="{sample_kind}"'
     return Written(pyclustrd.RRandom(seed, sample_kind), f"RRandom({seed}{kind})")
 
 
@@ -128,7 +142,8 @@ def _with_random_state(python: PythonCall, call: RCall) -> PythonCall:
 
 
 def _seeded(python: PythonCall, stream: Written, call: RCall) -> PythonCall:
-    if not _agree(python, _with_seed(python, _stream(python.keywords["seed"].value, "Rejection"))):
+    by_stream = _with_seed(python, _stream(python.keywords["seed"].value, "Rejection"))
+    if not _agree(python, by_stream) and python.case.port_answer().error is None:
         raise Untranslatable(f"the port cannot combine {call.name}'s own seed with sampling by rounding")
     return _with_seed(python, stream)
 
@@ -139,6 +154,4 @@ def _with_seed(python: PythonCall, seed: Any) -> PythonCall:
 
 def _agree(first: PythonCall, second: PythonCall) -> bool:
     a, b = (call.case.port_answer() for call in (first, second))
-    if a.error is not None or b.error is not None:
-        return a.error == b.error
-    return first.case.compare(a, b).passed
+    return a.error is None and b.error is None and first.case.compare(a, b).passed

@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from pyclustrd.parity import RECORDINGS
+from pyclustrd.parity import RECORDINGS, SCRIPT_CALL
+from pyclustrd.parity.plugin.callers import Callers
+from pyclustrd.parity.plugin.events import Undecided as Undecided
 from pyclustrd.parity.plugin.summary import RunSummary
 
 if TYPE_CHECKING:
     from pyclustrd.parity.plugin.fixture import Parity
     from pyclustrd.parity.r.session import RSession
+
+_CALLERS = pytest.StashKey[Callers]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -36,16 +40,19 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError("--no-r cannot be combined with --require-r or --record-r")
     if options.r_timeout is not None and not 0 < options.r_timeout <= 1e6:
         raise pytest.UsageError("--r-timeout must be above 0 and at most 1,000,000 seconds")
+    config.addinivalue_line("markers", f"{SCRIPT_CALL}(name): check against what a migrated R script got")
+    config.stash[_CALLERS] = Callers()
+    config.pluginmanager.register(config.stash[_CALLERS], "pyclustrd-callers")
     config.pluginmanager.register(RunSummary(config), "pyclustrd-summary")
 
 
-@pytest.fixture
-def parity(request: pytest.FixtureRequest) -> Parity:
+@pytest.fixture(scope="session")
+def parity(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Parity:
     """Checks calls against R, live or recorded, and against baselines: `parity.check(cluspca, ...)`."""
     from pyclustrd.parity.plugin.fixture import Parity
 
     _session(request.config)
-    return Parity(request)
+    return Parity(request.config, request.config.stash[_CALLERS], tmp_path_factory)
 
 
 @pytest.fixture(scope="session")

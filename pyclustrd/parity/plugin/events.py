@@ -1,4 +1,4 @@
-"""What a check tells the summary of the run."""
+"""What a check tells pytest and the summary of the run."""
 
 from __future__ import annotations
 
@@ -8,6 +8,10 @@ LIVE, RECORDED, BASELINE = "against live R", "against recordings, without R", "a
 UNRECORDED, OLD_FORMAT, USED_R, USED_FILE = "no recording", "old format", "used R", "used file"
 LACKING = "lacking packages"
 PROPERTY = "pyclustrd"
+
+
+class Undecided(pytest.fail.Exception):  # type: ignore[name-defined]
+    """The failure of a check that is undecided, so that `xfail(raises=...)` can expect no other."""
 
 
 def note(item: pytest.Item, event: str, *details: str) -> None:

@@ -1,16 +1,17 @@
-"""Where a test's recordings are kept, and which test each recording belongs to."""
+"""Where recordings are kept, and which tests each recording belongs to."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pytest
 
-from pyclustrd.parity import RECORDINGS
+from pyclustrd.parity import RECORDINGS, SCRIPT_CALLS
 from pyclustrd.parity.file_names import stems
+from pyclustrd.parity.plugin.callers import FIXTURE, caller_of
 
 
 def folder_of(module: Path, config: pytest.Config) -> Path:
@@ -20,11 +21,6 @@ def folder_of(module: Path, config: pytest.Config) -> Path:
     return module.parent / RECORDINGS / module.stem
 
 
-def name_of(item: pytest.Item) -> str:
-    classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
-    return ".".join([*classes, item.name]).removesuffix("]").replace("[", "-", 1)
-
-
 def files_of(folder: Path, name: str, kind: str) -> list[Path]:
     """A test's files of one kind, in the order of their numbers."""
     pattern = re.compile(rf"(?:{'|'.join(map(re.escape, stems(name)))}){kind}(?:~(\d+))?\.json")
@@ -32,8 +28,12 @@ def files_of(folder: Path, name: str, kind: str) -> list[Path]:
     return [folder / match[0] for match in sorted(found, key=lambda match: (int(match[1] or 1), match[0]))]
 
 
-def owners(items: Iterable[pytest.Item], config: pytest.Config) -> dict[str, list[str]]:
-    """The tests that each recording is named after, for these tests' modules and for deleted ones."""
+def owners(items: list[pytest.Item], config: pytest.Config, whole: list[Path]) -> dict[str, list[str]]:
+    """The tests that may need each recording, for these tests' modules and for deleted ones.
+
+    A conftest's fixtures serve many modules, so they count only within the `whole` directories, of which
+    every test is among the items.
+    """
     modules: dict[Path, list[pytest.Item]] = defaultdict(list)
     for item in items:
         modules[item.path].append(item)
@@ -45,12 +45,32 @@ def owners(items: Iterable[pytest.Item], config: pytest.Config) -> dict[str, lis
             module = directory / f"{folder.name}.py"
             deleted = not module.exists() and any(map(module.match, config.getini("python_files")))
             if module in modules or deleted:
-                tests = defaultdict(list)
-                for test in modules.get(module, []):
-                    for stem in stems(name_of(test)):
-                        tests[stem].append(test.nodeid)
-                found |= {str(path): tests[path.stem.partition("~")[0]] for path in _recordings_in(folder)}
+                found |= _owners_in(folder, modules.get(module, []))
+    for directory in {parent for module in modules for parent in module.parents}:
+        if any(map(directory.resolve().is_relative_to, whole)):
+            below = [item for item in items if item.path.is_relative_to(directory)]
+            found |= _owners_in(folder_of(directory / "conftest.py", config), below)
     return found
+
+
+def _owners_in(folder: Path, items: list[pytest.Item]) -> Iterator[tuple[str, list[str]]]:
+    if not folder.is_dir():
+        return
+    named, marked = defaultdict(list), defaultdict(list)
+    for item in items:
+        caller = caller_of(item)
+        marked[caller.script_call].append(item.nodeid)
+        for stem in stems(caller.name):
+            named[stem].append(item.nodeid)
+    for path in _recordings_in(folder / SCRIPT_CALLS):
+        yield str(path), marked[path.stem]
+    for path in _recordings_in(folder):
+        if fixture := re.match(rf"{re.escape(FIXTURE)}(\w+)", path.stem):
+            # A test can also ask for a fixture as it runs. If none names this one, any may do that.
+            users = [item for item in items if fixture[1] in getattr(item, "fixturenames", ())]
+            yield str(path), [item.nodeid for item in users or items]
+        else:
+            yield str(path), named[path.stem.partition("~")[0]]
 
 
 def _recordings_in(folder: Path) -> Iterable[Path]:

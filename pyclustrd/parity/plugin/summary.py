@@ -37,6 +37,10 @@ class RunSummary:
         self.events: defaultdict[str, list[list[str]]] = defaultdict(list)
         self.remarks: list[str] = []
         self.lacks_live_r = False
+        self.all_collected = True
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self.all_collected &= report.passed
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         self.items.append(item)
@@ -45,7 +49,8 @@ class RunSummary:
         whole_modules = not (
             self._given("lf") or session.testsfailed or any("::" in a for a in self.config.args)
         )
-        owners = locations.owners(self.items, self.config)
+        whole = self._directories() if self.all_collected else []
+        owners = locations.owners(self.items, self.config, whole)
         self.owners = {path: tests for path, tests in owners.items() if tests or whole_modules}
         getattr(self.config, "workeroutput", {})[PROPERTY] = self.owners
 
@@ -82,10 +87,7 @@ class RunSummary:
         unused = sorted(
             path for path, tests in self.owners.items() if path not in used and finished >= set(tests)
         )
-        full = not self._given(*_SELECTING) and all(
-            Path(self.config.invocation_params.dir, a).is_dir() for a in self.config.args
-        )
-        if self._given("parity_prune") and full and session.exitstatus == pytest.ExitCode.OK:
+        if self._given("parity_prune") and self._directories() and session.exitstatus == pytest.ExitCode.OK:
             for path in unused:
                 Path(path).unlink(missing_ok=True)
                 self.remarks.append(f"deleted {path}")
@@ -123,6 +125,11 @@ class RunSummary:
             terminalreporter.line(
                 "FAILED: --require-r was given, and no comparison with live R ran", red=True
             )
+
+    def _directories(self) -> list[Path]:
+        """What the run was given, if that is only directories and it leaves no test out."""
+        given = [(self.config.invocation_params.dir / each).resolve() for each in self.config.args]
+        return given if all(map(Path.is_dir, given)) and not self._given(*_SELECTING) else []
 
     def _given(self, *options: str) -> bool:
         return any(getattr(self.config.option, option, None) for option in options)
