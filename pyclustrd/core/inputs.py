@@ -15,6 +15,7 @@ import pandas as pd
 
 from pyclustrd.core.arrays import Floats, Ints, Labelled, count_distinct
 from pyclustrd.core.factors import Factor, as_factor
+from pyclustrd.core.frames import pandas_cells
 
 MAX_CELLS = 1_000_000_000
 MAX_STARTS = 10_000_000
@@ -123,16 +124,8 @@ def as_pandas(frame: Any, only: Collection[str] | None = None) -> pd.DataFrame:
         return frame
     import narwhals
 
-    table, columns = narwhals.from_native(frame, eager_only=True), {}
-    for name, dtype in table.schema.items():
-        if only is None or name in only:
-            cells = table[name].to_list() if dtype.is_nested() else table[name].to_numpy()
-            if isinstance(dtype, narwhals.Enum):
-                cells = pd.Categorical(cells, dtype.categories)
-            elif dtype == narwhals.Categorical:  # its own order is an accident of reading
-                codes, factor = as_factor(pd.Series(cells))
-                cells = pd.Categorical.from_codes(codes, factor.levels)
-            columns[name] = cells
+    table = narwhals.from_native(frame, eager_only=True)
+    columns = {name: pandas_cells(table[name]) for name in table.columns if only is None or name in only}
     return pd.DataFrame(columns, pd.RangeIndex(len(table)), copy=False)
 
 
@@ -264,11 +257,10 @@ def _numbers(
             # One stray word turns a whole column into text: point at the word, not at the first number.
             words = pd.to_numeric(pd.Series(column.to_numpy()[faults].astype(str)), errors="coerce").isna()
             row = faults[int(words.argmax())]
+            convert = '. If it holds categories, convert it with .astype("category")' if takes_factors else ""
             raise ValueError(
                 f"{name} is not numeric: {_name('row', rows, row)} holds {column.iloc[row]!r}. "
-                "Correct it, remove the column, or make it the index"
-                + '. If it holds categories, convert it with .astype("category")'
-                * takes_factors
+                f"Correct it, remove the column, or make it the index{convert}"
             )
     if others:
         frame = frame.astype(object).where(frame.notna(), np.nan)
