@@ -181,7 +181,7 @@ def changed(value, draw):
 def test_no_change_of_one_leaf_passes(value, data):
     free = {"axes": np.vander([1.0, 2.0, 4.0], 2), "groups": np.array([1, 1, 2])}
     theirs, ours = {"drawn": value, **free}, {"drawn": changed(value, data.draw), **free}
-    for up_to in (None, "labels", "signs", "order", "rotation"):
+    for up_to in (None, "labels", "signs", "order", "rotation", "span"):
         assert_same(theirs, theirs, up_to=up_to)
         for pair in ((ours, theirs), (theirs, ours)):
             with pytest.raises(AssertionError, match=r"value\['drawn'\]"):

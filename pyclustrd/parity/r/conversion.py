@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyclustrd.core.frames import foreign_cells, is_foreign_column, nullable
 from pyclustrd.core.inputs import as_pandas, is_frame
+from pyclustrd.parity.r.times import NO_ZONE, Tsp, tsp_of, with_tsp, zone_name, zone_of
 from pyclustrd.parity.r.vectors import DEEPEST, DTYPES, NA_INTEGER, NULL, TOO_DEEP, Vector, atomic, text
 
-_NO_ZONE = "GMT"  # R has no time without a zone, so this spelling of UTC stands for one
 _SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86_400, "weeks": 604_800}
 # The dtype for each kind of cell that pandas finds in an array of objects.
 _INFERRED = {
@@ -55,16 +56,18 @@ def names_of(index: pd.Index) -> list[str] | None:
     return None if index.equals(pd.RangeIndex(len(index))) else [str(name) for name in index]
 
 
-def to_r(value: Any, depth: int = 0) -> Vector:
-    """Raises TypeError or ValueError for what R cannot hold."""
+def to_r(value: Any, depth: int = 0, timed: bool = True) -> Vector:
+    """Raises TypeError or ValueError for what R cannot hold. Unless `timed`, a time series is not one."""
     if depth > DEEPEST:
         raise ValueError(TOO_DEEP)
+    if timed and (tsp := tsp_of(value)):
+        return _time_series(to_r(value, timed=False), tsp)
     if value is None:
         return NULL
     if isinstance(value, Vector):
         return value
     if isinstance(value, Mapping):
-        items = Vector("list", [to_r(item, depth + 1) for item in value.values()])
+        items = Vector("list", [to_r(item, depth + 1, timed) for item in value.values()])
         return items.having({"names": _text(value)})
     if is_frame(value):
         return _data_frame(as_pandas(value))
@@ -80,14 +83,14 @@ def to_r(value: Any, depth: int = 0) -> Vector:
         return _vector(value.ravel(order="F")).having(shape_of)
     if isinstance(value, pd.MultiIndex):
         return _text(value)
-    if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
+    if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray) or is_foreign_column(value):
         return _vector(value)
     if isinstance(value, bytes):
         return atomic("raw", np.frombuffer(value, "u1"))
     if isinstance(value, list | tuple | range):
         if len(value) and all(item is not None and pd.api.types.is_scalar(item) for item in value):
             return _of_objects(np.array(value, dtype=object))
-        return Vector("list", [to_r(item, depth + 1) for item in value])
+        return Vector("list", [to_r(item, depth + 1, timed) for item in value])
     if isinstance(value, PurePath):
         return _text([value])
     if isinstance(value, np.generic):
@@ -95,6 +98,21 @@ def to_r(value: Any, depth: int = 0) -> Vector:
     if value is pd.NA or isinstance(value, str | int | float | complex | dt.date | dt.timedelta):
         return _of_objects(np.array([value], dtype=object))
     raise TypeError(f"R cannot be given a value of type {type(value).__name__}")
+
+
+def _time_series(vector: Vector, tsp: Tsp) -> Vector:
+    """A data frame becomes the matrix that it came from, unless it has got a column of another type."""
+    columns = vector.cells if vector.type == "list" else [vector]
+    if len({each.type for each in columns}) != 1 or columns[0].type not in DTYPES:
+        return vector
+    if any("class" in each.attributes for each in columns):
+        return vector
+    if vector.type == "list":
+        shape = atomic("integer", [len(columns[0].cells), len(columns)])
+        layout = {"dim": shape, "dimnames": Vector("list", [NULL, vector.attributes["names"]])}
+        vector = Vector(columns[0].type, np.concatenate([each.cells for each in columns]), layout)
+    classes = ["mts", "ts", "matrix", "array"] if np.prod(vector.attribute("dim")[1:]) > 1 else ["ts"]
+    return vector.having({"tsp": atomic("double", tsp), "class": text(*classes)})
 
 
 def _data_frame(table: pd.DataFrame) -> Vector:
@@ -114,6 +132,8 @@ def _data_frame(table: pd.DataFrame) -> Vector:
 
 def _vector(cells: Any, missing: Any = False) -> Vector:
     """From an array, index or column of one dimension."""
+    if is_foreign_column(cells):
+        cells = foreign_cells(cells)
     dtype = cells.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         codes, levels = pd.Categorical(cells).codes.astype(int), _levels(dtype.categories)
@@ -172,8 +192,7 @@ def _times(cells: Any, missing: Any) -> Vector:
     seconds = atomic("double", times.as_unit("us").asi8 / 1e6, missing)
     if cells.dtype.kind == "m":
         return seconds.having({"class": text("difftime"), "units": text("secs")})
-    zone = _NO_ZONE if times.tz is None else getattr(times.tz, "key", getattr(times.tz, "zone", "UTC"))
-    return seconds.having({"class": text("POSIXct", "POSIXt"), "tzone": text(zone)})
+    return seconds.having({"class": text("POSIXct", "POSIXt"), "tzone": text(zone_name(times))})
 
 
 def _levels(categories: pd.Index) -> Vector:
@@ -192,6 +211,10 @@ def _text(cells: Any) -> Vector:
 
 def from_r(vector: Vector, keep_na: bool = True) -> Any:
     """Without `keep_na`, a missing number is NaN, as it is in the results of the port."""
+    return with_tsp(_from_r(vector, keep_na), tuple(map(float, vector.attribute("tsp"))))
+
+
+def _from_r(vector: Vector, keep_na: bool) -> Any:
     classes, names = vector.attribute("class"), vector.attribute("names")
     if vector.type == "NULL":
         return None
@@ -234,9 +257,8 @@ def column(vector: Vector, keep_na: bool = True) -> Any:
         return pd.Series([from_r(item, keep_na) for item in vector.cells], dtype=object).to_numpy()
     cells = _cells(vector, keep_na)
     if isinstance(cells, np.ma.MaskedArray):
-        nullable = {"b": pd.arrays.BooleanArray, "i": pd.arrays.IntegerArray, "f": pd.arrays.FloatingArray}
-        if cells.dtype.kind in nullable:
-            return nullable[cells.dtype.kind](cells.data, cells.mask)
+        if cells.dtype.kind != "c":
+            return nullable(cells.data, cells.mask)
         return np.where(cells.mask, None, cells.data)  # type: ignore[call-overload]
     return cells.astype(object) if "Date" in vector.attribute("class") else cells
 
@@ -272,9 +294,9 @@ def _times_from(vector: Vector) -> Any:
         dtype = "timedelta64[us]" if "difftime" in classes else "datetime64[us]"
     times = np.where(absent, np.iinfo(np.int64).min, ticks).view(dtype)
     zone = (vector.attribute("tzone") or [""])[0] or "UTC"
-    if "POSIXct" not in classes or zone == _NO_ZONE:
+    if "POSIXct" not in classes or zone == NO_ZONE:
         return times
-    return pd.DatetimeIndex(times).tz_localize("UTC").tz_convert(zone).array
+    return pd.DatetimeIndex(times).tz_localize("UTC").tz_convert(zone_of(zone)).array
 
 
 def _is_atomic(vector: Vector) -> bool:

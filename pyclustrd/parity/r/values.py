@@ -13,6 +13,7 @@ import pandas as pd
 
 import pyclustrd
 from pyclustrd.parity.r.conversion import NamedArray, Unconverted, column, from_r, names_of, to_r
+from pyclustrd.parity.r.times import tsp_of
 from pyclustrd.parity.r.vectors import DTYPES, Vector, atomic
 
 Fields = dict[str, Any]
@@ -42,6 +43,8 @@ def encode(value: Any) -> Any:
         return value.item()
     if value is None or isinstance(value, bool | int | float | str):
         return value
+    if tsp_of(value) and isinstance(value, pd.DataFrame | pd.Series):
+        return {"in_r": _stored(to_r(value))}
     if isinstance(value, pd.DataFrame):
         columns = [_cells(cells) for _, cells in value.items()]
         rows = names_of(value.index) if columns else names_of(value.index) or len(value)
