@@ -2,6 +2,13 @@
 # `wrappers` is their folder.
 
 function(wrappers) {
+  # rpy2 starts R as if it were interactive, so the user's profile is read only now.
+  options(keep.source = FALSE)
+  profiles <- if (nzchar(Sys.getenv("R_PROFILE_USER"))) Sys.getenv("R_PROFILE_USER") else c(".Rprofile", "~/.Rprofile")
+  for (profile in utils::head(profiles[file.exists(profiles)], 1)) try(source(profile))
+  if (exists(".First", globalenv())) try(globalenv()$.First())
+  .First.sys() # attaches the default packages, to which the profile may have added
+
   loaded <- new.env()
   most_warnings <- 20
 
@@ -21,8 +28,9 @@ function(wrappers) {
     options(pyclustrd.unit = unit)
     warnings <- faults <- character()
     keep_warning <- function(warning) {
-      warnings <<- utils::head(union(warnings, conditionMessage(warning)), most_warnings)
-      invokeRestart("muffleWarning")
+      if (getOption("warn") >= 2) return() # R goes on to make an error of it
+      if (getOption("warn") >= 0) warnings <<- utils::head(union(warnings, conditionMessage(warning)), most_warnings)
+      tryInvokeRestart("muffleWarning")
     }
     keep_fault <- function(fault) faults <<- union(faults, conditionMessage(fault))
     run <- function() call_seeded(load_wrapper(script, mended), arguments, seed)
@@ -35,6 +43,12 @@ function(wrappers) {
     c(result, list(warnings = as.list(warnings), faults = as.list(faults), seconds = seconds, next_draw = runif(1)))
   }
 
+  local_zone <- function() {
+    zone <- Sys.getenv("TZ") # first, since Sys.timezone() remembers its answer
+    if (!nzchar(zone)) zone <- suppressWarnings(Sys.timezone())
+    if (is.na(zone) || zone == "Etc/UTC") "UTC" else zone
+  }
+
   # The cells of the value in `box` (numbers as their bits), the attributes that Python uses, and its type.
   prepared <- function(box) {
     if (!is.atomic(box[[1]]) && !is.list(box[[1]]) && typeof(box[[1]]) != "S4") {
@@ -42,13 +56,14 @@ function(wrappers) {
     }
     value <- box[[1]]
     if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
+    if (inherits(value, "POSIXct") && !nzchar(c(attr(value, "tzone"), "")[1])) attr(value, "tzone") <- local_zone()
     if (is.pairlist(value)) value <- as.list(value)
     if (isS4(value) && !is.data.frame(value)) {
       slots <- methods::slotNames(class(value))
       value <- sapply(slots, methods::slot, object = value, simplify = FALSE)
     }
     kept <- attributes(value)
-    kept <- kept[names(kept) %in% c("names", "dim", "dimnames", "class", "levels", "row.names", "tzone", "units")]
+    kept <- kept[names(kept) %in% c("names", "dim", "dimnames", "class", "levels", "row.names", "tzone", "units", "tsp")]
     attributes(value) <- NULL
     cells <- switch(typeof(value), list = value, character = enc2utf8(value), writeBin(value, raw(), endian = "little"))
     list(cells, as.list(kept), typeof(value))

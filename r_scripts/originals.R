@@ -10,8 +10,8 @@ original_folder <- function(package) {
 # biplotbootGUI is a Tk program that never finishes loading without a display. This gives a temporary library
 # in which a package of that name holds only CDpca and the three files of matlib that it needs, unaltered.
 # It is NULL if those were never unpacked.
-served_library <- function() {
-  package <- file.path(tempdir(), "served", "biplotbootGUI")
+served_library <- function(folder = tempdir()) {
+  package <- file.path(folder, "served", "biplotbootGUI")
   if (dir.exists(package)) return(dirname(package))
   folders <- tryCatch(lapply(c("matlib", "biplotbootGUI"), original_folder), error = function(error) NULL)
   if (is.null(folders)) return(NULL)

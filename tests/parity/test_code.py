@@ -1,10 +1,14 @@
 """Any R code: what comes back, what stays behind, and when its recording stands in."""
 
+import contextlib
 import datetime as dt
+import warnings
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 
 from pyclustrd import RRandom
@@ -93,6 +97,95 @@ def test_nothing_reaches_the_next_call(r, monkeypatch, can_fork):
     )
     assert repr(r(state)) == before
     assert len({r("set.seed(1); 0"), r("runif(1)"), r("set.seed(1); 0"), r("runif(1)")}) == 3
+
+
+def test_it_runs_as_under_rscript(r):
+    assert (r("interactive()"), r("getOption('keep.source')")) == (False, False)
+    with pytest.raises(RError, match="converted from warning"):
+        r("options(warn = 2); as.integer('a'); 1")
+    assert r("options(warn = 2); tryCatch(as.integer('a'), error = function(error) 7)") == 7
+    with warnings.catch_warnings(action="error"):
+        assert (
+            r("options(warn = 2); suppressWarnings(warning('a')); options(warn = -1); warning('b'); 1") == 1
+        )
+    used = r("writeLines('a', file.path(tempdir(), 'left')); tempdir()")
+    folder, files = r("list(tempdir(), list.files(tempdir(), all.files = TRUE, no.. = TRUE))")
+    assert (folder != used, len(files), Path(used).exists()) == (True, 0, False)
+
+
+def test_the_profile_is_read_as_under_rscript(live_r, tmp_path, monkeypatch):
+    (tmp_path / "profile.R").write_text("options(digits = if (interactive()) 3 else 12)\n")
+    (tmp_path / "digits.R").write_text("function() getOption('digits')\n")
+    monkeypatch.setenv("R_PROFILE_USER", str(tmp_path / "profile.R"))
+    with contextlib.closing(session.RSession(60)) as fresh:
+        assert fresh.call(tmp_path / "digits.R", {}).value == 12
+
+
+@pytest.mark.parametrize(
+    "zone",
+    [
+        *(dt.timezone(dt.timedelta(hours=hours)) for hours in (-5, 0, 5.5, -0.5, 15)),
+        "America/New_York",
+        "dateutil/Asia/Kolkata",
+    ],
+    ids=str,
+)
+def test_a_time_keeps_its_clock_on_the_way_to_r_and_back(r, zone):
+    times = pd.Series(pd.to_datetime(["2020-01-01 23:30", "2020-07-01 00:15"]).tz_localize(zone))
+    clock, back = r("list(format(x), x)", x=times)
+    assert list(clock) == ["2020-01-01 23:30:00", "2020-07-01 00:15:00"]
+    assert [time.isoformat() for time in back] == [time.isoformat() for time in times]
+
+
+def test_rs_zones_keep_their_clock(r):
+    zones = ["UTC+2", "GMT-1", "<+0545>-5:45", "Etc/GMT+3", "EST5EDT", "no such zone", "Europe/Paris", ""]
+    pairs = r(
+        """Sys.setenv(TZ = "Asia/Tokyo")
+        times <- c(lapply(zones, as.POSIXct, x = "2020-07-01 10:00"), list(.POSIXct(1593565200)))
+        suppressWarnings(lapply(times, function(time) list(time, as.numeric(time))))""",
+        zones=zones,
+    )
+    assert [(time.hour, time.minute, time.timestamp()) for time, _ in pairs] == [
+        (10, 0, at) for _, at in pairs
+    ]
+    with pytest.raises(ValueError, match="cannot hold R's time zone"):
+        r("as.POSIXct('2020-07-01', 'CET-1CEST,M3.5.0,M10.5.0/3')")
+
+
+def test_polars_and_arrow_arrive_as_pandas_does(r):
+    table = pd.DataFrame(
+        {
+            "real": pd.array([1.5, None, 2]),
+            "count": pd.array([1, None, 3]),
+            "flag": pd.array([True, None, False]),
+            "word": ["a", None, "c"],
+            "rank": pd.Categorical(["low", None, "mid"], ["low", "mid", "high"], ordered=True),
+            "day": [dt.date(2020, 2, 29), None, dt.date(1900, 1, 1)],
+            "time": pd.to_datetime(["2020-01-01 23:30", None, "2020-07-01 10:00"]).tz_localize("Asia/Tokyo"),
+        }
+    )
+    arrow = pa.table(table)
+    polars = pl.from_arrow(arrow).cast({"rank": pl.String}).cast({"rank": pl.Enum(["low", "mid", "high"])})
+    for other in (arrow, polars, pa.concat_tables([arrow[:1], arrow[1:]])):
+        assert r("identical(a, b)", a=table, b=other)
+        assert r("identical(as.list(a), b)", a=table, b={name: other[name] for name in table})
+    assert r("identical(a, b)", a=table, b=arrow.to_pandas(types_mapper=pd.ArrowDtype))
+    assert list(r("paste(d$x)", d=pl.DataFrame({"x": [np.nan, None, 1]}))) == ["NaN", "NA", "1"]
+    unordered = pd.DataFrame({"x": pd.Categorical([3, None], [3, 2, 1])})
+    assert r("identical(a, b)", a=unordered, b=pa.table(unordered))
+
+
+@pytest.mark.parametrize("name", ["AirPassengers", "presidents", "EuStockMarkets"])
+def test_a_time_series_keeps_its_start_and_frequency(r, name):
+    series = r(name)
+    assert r(f"identical(tsp(x), tsp({name})) && identical(class(x), class({name}))", x=series)
+    assert r(f"isTRUE(all.equal(x, {name} * 2))", x=series * 2)
+    assert r("is.null(tsp(x))", x=series[1:])
+
+
+def test_a_time_series_is_still_an_array(r):
+    air = r("AirPassengers")
+    assert (air.tsp[::2], air[0], type(air.mean()), air[1:].tsp) == ((1949, 12), 112, np.float64, None)
 
 
 def test_a_seed_is_a_number_or_a_stream(r):

@@ -70,8 +70,8 @@ def _start_r() -> Any:
     callbacks.consolewrite_print = callbacks.consolewrite_warnerror = lambda text: None
     callbacks.consoleread = lambda prompt: ""
     callbacks.cleanup = lambda save, status, run_last: os._exit(status)
-    embedded.set_initoptions(("pyclustrd", "--quiet", "--no-save", "--no-restore"))
-    r.initr()
+    embedded.set_initoptions(("pyclustrd", "--no-echo", "--no-save", "--no-restore", "--no-init-file"))
+    r.initr(interactive=False)
     # The library that rpy2 links to and the packages under R_HOME can belong to two versions of R.
     loaded = ".".join(r.evalr(f".Internal(Version())${part}")[0] for part in ("major", "minor"))
     if unsuitable(Path(os.environ["R_HOME"]), loaded):

@@ -92,7 +92,7 @@ class _Worker:
         self.home = Path(environment["R_HOME"])
         self.scratch = tempfile.mkdtemp(prefix="pyclustrd-")  # a stopped R cannot clear its own
         self.process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-m", "pyclustrd.parity.r.bridge", *["--fork"] * forking],
+            [sys.executable, "-P", "-m", "pyclustrd.parity.r.bridge", *(["--fork"] if forking else [])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
