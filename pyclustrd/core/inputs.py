@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from pyclustrd.core.arrays import Floats, Ints, Labelled, count_distinct
+from pyclustrd.core.errors import BadArgument, CategoricalColumn
 from pyclustrd.core.factors import Factor, as_factor
 from pyclustrd.core.frames import pandas_cells
 
@@ -132,7 +133,7 @@ def as_pandas(frame: Any, only: Collection[str] | None = None) -> pd.DataFrame:
 def check_data(data: Any, min_rows: int = 2) -> Data:
     """Take a data frame or a 2-D array of real, integer, boolean or nullable columns."""
     if isinstance(data, Data) and data.factors:
-        raise ValueError(_not_numbers(data.column_name(min(data.factors))))
+        raise CategoricalColumn(data.column_name(min(data.factors)))
     return check_table(data, None, min_rows)
 
 
@@ -221,13 +222,6 @@ def _with_factors(
     return data
 
 
-def _not_numbers(name: str) -> str:
-    return (
-        f"{name} is categorical, and this method takes only numbers: remove or convert it, "
-        "or use cluspcamix, clusmca or ReducedKMeans"
-    )
-
-
 def column_keys(columns: pd.Index) -> list[str]:
     """Columns are told apart by the text of their names, which is what a file keeps of them."""
     return [str(name) for name in columns.tolist()]
@@ -247,7 +241,7 @@ def _numbers(
     for position in others:
         column, name = frame.iloc[:, position], _name("column", columns, position)
         if isinstance(column.dtype, pd.CategoricalDtype):
-            raise ValueError(_not_numbers(name))
+            raise CategoricalColumn(name)
         faults = [
             row
             for row, cell in enumerate(column)
@@ -273,13 +267,13 @@ def check_count(name: str, value: Any, low: int = 1, high: int = _MAX_COUNT, of:
     """A whole number from `low` to `high`; `of` says what `high` counts, as in "rows"."""
     whole = isinstance(value, Integral) or (isinstance(value, Real) and float(value).is_integer())
     if isinstance(value, bool) or not whole:
-        raise ValueError(f"{name} must be a whole number, not {value!r}")
+        raise BadArgument(name, f"must be a whole number, not {value!r}")
     count = int(value)
     if count < low:
-        raise ValueError(f"{name} must be at least {low}, not {count}")
+        raise BadArgument(name, f"must be at least {low}, not {count}")
     if count > high:
-        raise ValueError(
-            f"{name}={count} is more than " + (f"the {high} {of}" if of else f"the limit, {high:,}")
+        raise BadArgument(
+            name, f"is more than the {high} {of}" if of else f"is more than the limit, {high:,}", count
         )
     return count
 
@@ -290,23 +284,23 @@ def check_counts(name: str, values: Any, low: int, high: int, of: str) -> list[i
     for value in values if isinstance(values, Iterable) and not isinstance(values, str) else [values]:
         count = check_count(name, value, low, high, of)
         if count in counts:
-            raise ValueError(f"{name} holds {count} twice")
+            raise BadArgument(name, f"holds {count} twice")
         counts.append(count)
     if not counts:
-        raise ValueError(f"{name} is empty")
+        raise BadArgument(name, "is empty")
     return counts
 
 
 def check_number(name: str, value: Any, low: float, high: float = math.inf) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
         limits = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
-        raise ValueError(f"{name} must be a number {limits}, not {value!r}")
+        raise BadArgument(name, f"must be a number {limits}, not {value!r}")
     return float(value)
 
 
 def check_flag(name: str, value: Any) -> bool:
     if not isinstance(value, bool | np.bool_):
-        raise ValueError(f"{name} must be True or False, not {value!r}")
+        raise BadArgument(name, f"must be True or False, not {value!r}")
     return bool(value)
 
 
@@ -315,14 +309,14 @@ def check_choice(name: str, value: Any, choices: Sequence[str]) -> str:
     for choice in choices:
         if isinstance(value, str) and value.lower() == choice.lower():
             return choice
-    raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+    raise BadArgument(name, f"must be one of {', '.join(map(repr, choices))}, not {value!r}")
 
 
 def check_cluster_count(name: str, value: Any, values: Floats) -> int:
     """A number of clusters that the distinct rows can fill."""
     count = check_count(name, value, high=len(values), of="rows")
     if (distinct := count_distinct(values, count)) < count:
-        raise ValueError(f"{name}={count} is more than the {distinct} distinct rows")
+        raise BadArgument(name, f"is more than the {distinct} distinct rows", count)
     return count
 
 
@@ -337,7 +331,7 @@ def check_partition(name: str, labels: Any, n_rows: int, n_clusters: int, first:
     """One label a row, numbered from `first`, as 0-based labels."""
     given = np.asarray(labels).ravel()
     if given.size != n_rows:
-        raise ValueError(f"{name} must give a cluster for each of the {n_rows} rows, but has {given.size}")
+        raise BadArgument(name, f"must give a cluster for each of the {n_rows} rows, but has {given.size}")
     if given.dtype.kind not in "iuf" or not np.isin(given, np.arange(n_clusters) + first).all():
-        raise ValueError(f"{name} must hold whole numbers from {first} to {n_clusters + first - 1}")
+        raise BadArgument(name, f"must hold whole numbers from {first} to {n_clusters + first - 1}")
     return given.astype(np.int64) - first

@@ -20,4 +20,4 @@ def cluster_numbers(first: int, count: int) -> pd.Index:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -14,6 +14,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pyclustrd.core.arrays import Floats
+from pyclustrd.core.errors import BadArgument
 from pyclustrd.core.inputs import (
     Data,
     as_pandas,
@@ -43,7 +44,7 @@ def match_arg(name: str, value: Any, choices: Sequence[str], several_ok: bool = 
             choice for choice in choices if choice.lower().startswith(value.lower())
         ]
         if len(begun) > 1:
-            raise ValueError(f"{name}={value!r} could mean {' or '.join(map(repr, begun))}")
+            raise BadArgument(name, f"could mean {' or '.join(map(repr, begun))}", value)
         value = begun[0] if begun else value
     return check_choice(name, value, choices)
 

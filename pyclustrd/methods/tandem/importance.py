@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from pyclustrd.core.arrays import Floats
+from pyclustrd.core.errors import BadArgument
 from pyclustrd.core.inputs import check_count
 from pyclustrd.core.names import numbered
 from pyclustrd.solvers.principal import components_for
@@ -28,8 +29,8 @@ def check_components(name: str, value: Any, deviations: Floats) -> int:
         if 0 < float(value) < 1:
             return components_for(deviations, float(value))
         if value == 1 or not float(value).is_integer():  # 1.0 could mean one component or all of them
-            raise ValueError(
-                f"{name} must be an integer, or a share of the variance above 0 and below 1, not {value!r}"
+            raise BadArgument(
+                name, f"must be an integer, or a share of the variance above 0 and below 1, not {value!r}"
             )
     return check_count(name, value, high=len(deviations), of="principal components")
 
