@@ -13,6 +13,7 @@ import pandas as pd
 import pyclustrd
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.errors import BadArgument
 from pyclustrd.core.inputs import Data, check_count, check_counts
 from pyclustrd.core.names import counted
 from pyclustrd.core.r_arguments import Choice, match_arg
@@ -90,7 +91,7 @@ def tune(
     estimator: Any,
     data: Any,
     nclusrange: Any,
-    ndimrange: Any,
+    ndimrange: Any = None,
     criterion: Choice = "asw",
     dst: Choice = "full",
     seed: int | RRandom | None = None,
@@ -102,10 +103,22 @@ def tune(
     those of `tuneclus`. Every cell gets the same `seed`, by default the estimator's `random_state`;
     a stream runs through the cells in turn, clusters outside.
     Ties go to the fewest clusters, then the fewest dimensions.
+
+    Left out, `ndimrange` is 2 and 3, and 1 too if 2 clusters are to be tried. A number of clusters that
+    has no cell is an error.
     """
     study, n_jobs = study_of(estimator, data, seed), parallel.check_jobs(n_jobs)
     clusters = check_counts("nclusrange", nclusrange, 1, *most_clusters(study.data))
+    if ndimrange is None:
+        most = min(3, study.data.most_axes[0])
+        ndimrange = range(min(2 if min(clusters) > 2 else 1, most), most + 1)
     dimensions = check_counts("ndimrange", ndimrange, 1, *study.data.most_axes)
+    if min(clusters) <= min(dimensions):
+        raise BadArgument(
+            "nclusrange",
+            f"holds {min(clusters)}, which would never be tried: "
+            f"a fit needs more clusters than dimensions, and the fewest of those is {min(dimensions)}",
+        )
     return search_grid(study, clusters, dimensions, criterion, dst, seed, n_jobs)
 
 
