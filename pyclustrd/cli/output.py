@@ -1,15 +1,19 @@
 """Writing results: all of them or none, never over others unasked, and with text kept as text."""
 
+import os
 import re
+import shutil
+import sys
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
 
+RECORD, MODEL = "record.json", "model.json"
+_DRAFT = re.compile(r"\.pyclustrd-draft-[0-9a-f]{16}")
 _FORMULA = re.compile(r"(?![-+]\d*[.,]?\d+(e[-+]?\d+)?\Z)[-=+@\t\r]")  # a signed number is none
 
 
@@ -43,19 +47,80 @@ def folder(
                 raise ValueError(f"{path} is no file of the run in {out}: move it, or give another folder")
 
     refuse_clashes(names)
-    # The nearest folder that exists is on the same disk as `out`, where a move cannot stop halfway.
-    nearest = next(parent for parent in (out, *out.absolute().parents) if parent.exists())
-    with TemporaryDirectory(prefix=".pyclustrd-", dir=nearest) as name:
-        yield Path(name)
-        drafts = sorted(Path(name).iterdir())
-        written = [draft.name for draft in drafts]
+    with _drafts(out) as (new, old):
+        yield new
+        written = [path.name for path in new.iterdir()]
         refuse_clashes(written)
+        replaced = [path for name in {*written, *(earlier or ())} if (path := out / name).is_file()]
+        # The old run goes before the new one comes, and a record is there only while all its files are.
+        leaving = sorted(
+            (path for path in replaced if not is_input(path)), key=lambda path: path.name != RECORD
+        )
+        coming = sorted(written, key=RECORD.__eq__)
+        _move_all(
+            [(path, old / path.name) for path in leaving] + [(new / name, out / name) for name in coming]
+        )
+
+
+@contextmanager
+def _drafts(out: Path) -> Iterator[tuple[Path, Path]]:
+    """Two hidden folders within `out`, for new files and old. Those of a run that was killed are cleared.
+
+    They are plain folders, since on Windows a file that leaves a `TemporaryDirectory` stays private.
+    """
+    made = [path for path in (out, *out.parents) if not path.exists()]
+    draft = out / f".pyclustrd-draft-{os.urandom(8).hex()}"
+    try:
         out.mkdir(parents=True, exist_ok=True)
-        for draft in drafts:
-            draft.replace(out / draft.name)
-    for stale in map(out.joinpath, set(earlier or ()) - set(written)):
-        if stale.is_file() and not is_input(stale):
-            stale.unlink()
+        for other in out.iterdir():
+            if _DRAFT.fullmatch(other.name) and not other.is_symlink() and _is_abandoned(other):
+                shutil.rmtree(other, ignore_errors=True)
+        draft.mkdir()
+        with (draft / "lock").open("w") as file:
+            _lock(file)
+            (new := draft / "new").mkdir()
+            (old := draft / "old").mkdir()
+            yield new, old
+        made = []
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        with suppress(OSError):
+            for path in made:
+                path.rmdir()
+
+
+def _is_abandoned(draft: Path) -> bool:
+    with suppress(OSError), (draft / "lock").open("a") as file:
+        return _lock(file)
+    return False
+
+
+def _lock(file: IO[str]) -> bool:
+    """False if another run holds the lock. The system frees it when that run ends, in whatever way."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:  # some network disks have no locks
+        return not isinstance(error, BlockingIOError | PermissionError)
+    return True
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """After an error or Ctrl-C, the files are moved back."""
+    try:
+        for source, target in moves:
+            source.replace(target)
+    except BaseException:
+        for source, target in reversed(moves):
+            if target.exists() and not source.exists():
+                target.replace(source)
+        raise
 
 
 def write_csv(frame: "pd.DataFrame", path: Path) -> None:
