@@ -24,14 +24,28 @@ from pyclustrd.fitting.margins import Margins
 NOTABLE = 1.959963984540054  # the test value whose two-sided p-value is 0.05
 NO_ANSWER = "(no answer)"
 MAX_CATEGORIES = 1000
+MANY_MISSING = 0.25  # of a cluster's rows
+_MOST_NAMES = 8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Description(Summarised):
-    """`table` has a row for each cluster and each variable or category, by falling test value."""
+    """`table` has a row for each cluster and each variable or category, by falling test value.
+
+    `missing` has each cluster's share of rows without an answer, for the variables that are described
+    by their answers alone and have gaps.
+    """
 
     table: pd.DataFrame
     sizes: pd.Series[int]
+    missing: pd.DataFrame
+
+    def unanswered(self, cluster: int) -> str:
+        """The variables that many of a cluster's rows have no answer to, in words, or ""."""
+        shares = self.missing.T[cluster].sort_values(ascending=False, kind="stable")
+        names = [f"{name} ({share:.0%})" for name, share in shares.items() if share >= MANY_MISSING]
+        more = f" and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
+        return ", ".join(names[:_MOST_NAMES]) + more
 
     def marks(self, cluster: int, passive: bool = False, most: int | None = None) -> pd.DataFrame:
         """The rows of `table` that set a cluster apart, or the `most` that do so most strongly."""
@@ -53,6 +67,8 @@ class Description(Summarised):
                 tables[f"Cluster {cluster} ({counted(size, 'row')}, {share:.1%})"] = worded(own)
             else:
                 lines.append(f"no fitted variable sets cluster {cluster} apart")
+            if unanswered := self.unanswered(cluster):
+                lines.append(f"many answers are missing in cluster {cluster}: {unanswered}")
             if len(passive):
                 tables[f"Cluster {cluster}, by passive variables"] = worded(passive)
         ranks = "the clusters were made from the fitted variables, so their test values only rank them"
@@ -84,20 +100,35 @@ def amount(row: Any, value: float) -> str:
     return f"{value:,.{max(0, 2 - math.floor(math.log10(2 * row['sd']))) if row['sd'] else 2}f}"
 
 
-def describe(margins: Margins, labels: Ints, sizes: pd.Series[int], passive: pd.DataFrame) -> Description:
-    """`labels` count from 0, and `passive` has a row for each of them."""
+def describe(
+    margins: Margins,
+    labels: Ints,
+    sizes: pd.Series[int],
+    passive: pd.DataFrame,
+    answers: pd.DataFrame | None = None,
+) -> Description:
+    """`labels` count from 0, and `passive` has a row for each of them.
+
+    So has `answers`: the fitted variables before their gaps were filled. A filled cell is no answer.
+    """
     names = column_keys(passive.columns)
     check_distinct(names)
     if fitted := [name for name in names if name in margins.variables]:
         raise ValueError(f"{fitted[0]!r} was fitted, so it is described already: take it out of passive")
-    parts = list(_columns(margins, np.asarray(sizes, np.int64)[:, None], is_passive=False))
-    for name, (_, cells) in zip(names, passive.items(), strict=True):
-        parts += _columns(*_passive_margins(name, cells, labels, len(sizes)), is_passive=True)
+    filled = {} if answers is None else {str(name): cells for name, cells in answers.items() if cells.hasnans}
+    everyone, missing = np.asarray(sizes, np.int64)[:, None], {}
+    parts = list(_columns(margins.without(filled), everyone, is_passive=False))
+    for name, cells in [*filled.items(), *zip(names, (cells for _, cells in passive.items()), strict=True)]:
+        rows: Any = cells.notna().to_numpy() if name in filled else slice(None)
+        own, counts = _margins(name, cells.iloc[rows], labels[rows], len(sizes))
+        parts += _columns(own, counts, is_passive=name not in filled)
+        if (counts < everyone).any():
+            missing[name] = ((everyone - counts) / np.maximum(everyone, 1))[:, 0]
     table = pd.DataFrame({key: np.concatenate([part[key] for part in parts]) for key in parts[0]})
     table["cluster"] += sizes.index[0]
     table["p_value"] = 2 * ndtr(-table["test_value"].abs().where(table["passive"]))
     order = np.lexsort((-table["test_value"].round(9), table["passive"], table["cluster"]))
-    return Description(table.iloc[order].reset_index(drop=True), sizes)
+    return Description(table.iloc[order].reset_index(drop=True), sizes, pd.DataFrame(missing, sizes.index))
 
 
 def aligned(passive: Any, rows: pd.Index | None, n_rows: int) -> pd.DataFrame:
@@ -114,6 +145,14 @@ def aligned(passive: Any, rows: pd.Index | None, n_rows: int) -> pd.DataFrame:
     else:
         raise TypeError(f"passive must be a data frame, a Series or a dict, not a {type(passive).__name__}")
     if has_names and rows is not None and not frame.index.equals(rows):
+        # Row numbers are no names: they cannot say which rows of a longer table were fitted.
+        has_surplus = len(frame) > n_rows and any(
+            rows.equals(pd.RangeIndex(n_rows) + first) for first in (0, 1)
+        )
+        if has_surplus:
+            raise ValueError(
+                f"passive has {len(frame):,} rows, but the fit has {n_rows:,}, which have no names"
+            )
         if frame.index.is_unique and (places := frame.index.get_indexer(rows)).min() >= 0:
             return frame.iloc[places]
         if not any(names.equals(pd.RangeIndex(n_rows)) for names in (rows, frame.index)):
@@ -125,7 +164,7 @@ def aligned(passive: Any, rows: pd.Index | None, n_rows: int) -> pd.DataFrame:
     return frame
 
 
-def _passive_margins(name: str, cells: pd.Series[Any], labels: Ints, n_clusters: int) -> tuple[Margins, Ints]:
+def _margins(name: str, cells: pd.Series[Any], labels: Ints, n_clusters: int) -> tuple[Margins, Ints]:
     """Also each cluster's number of rows that have a value. Among categories, a gap is one more."""
     cells = cells.infer_objects()
     if cells.dtype.kind in "iuf":

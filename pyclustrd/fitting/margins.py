@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +33,11 @@ class Margins:
         variables, categories = map(list, zip(*pairs, strict=True))
         origin, one_deviation = encoder.decode(np.array([np.zeros_like(variances), np.sqrt(variances)]))
         return cls(variables, categories, encoder.decode(profiles), one_deviation - origin)
+
+    def without(self, variables: Collection[str]) -> Margins:
+        kept = [at for at, name in enumerate(self.variables) if name not in variables]
+        names = [self.variables[at] for at in kept], [self.categories[at] for at in kept]
+        return Margins(*names, self.means[:, kept], self.deviations[kept])
 
 
 def column_variances(matrix: DataMatrix, means: Floats) -> Floats:

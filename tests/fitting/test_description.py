@@ -143,3 +143,11 @@ def test_stability_is_said_in_words():
     assert "3 clusters (mean 1.00), very stable" in repr(pyclustrd.global_stability(model, clear, 3, nboot=2))
     assert "cluster 2 (mean 1.00), very stable" in repr(pyclustrd.local_stability(model, clear, 3, nboot=2))
     assert "), unstable" in repr(pyclustrd.global_stability(model, noise, 4, nboot=2))
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_row_numbers_do_not_pick_rows_from_a_longer_table(first):
+    table = datasets.economies().set_axis(pd.RangeIndex(77) + first)
+    fit = ReducedKMeans(3, n_init=1, random_state=0).fit(table.iloc[7:, :3].set_axis(table.index[:70]))
+    with pytest.raises(ValueError, match="passive has 77 rows, but the fit has 70"):
+        fit.describe(table[["rent"]])
