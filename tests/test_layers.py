@@ -1,6 +1,7 @@
 """Imports point one way, as docs/contributing.md draws it."""
 
 import ast
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -76,3 +77,14 @@ def test_type_checkers_see_the_names_that_load_lazily():
     homes = {alias.asname: node.module for node in imports for alias in node.names if alias.asname}
     lazy = {name: f"pyclustrd.{home}" for name, home in pyclustrd._HOMES.items()}
     assert homes == lazy | dict.fromkeys(pyclustrd._SUBMODULES, "pyclustrd")
+
+
+@pytest.mark.parametrize("part", ["cli", "fitting", "tables"])
+def test_the_modules_of_a_part_import_each_other_in_no_circle(part):
+    def imported(path):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
+
+    graph = {f"pyclustrd.{part}.{path.stem}": set(imported(path)) for path in (PACKAGE / part).glob("*.py")}
+    TopologicalSorter(graph).prepare()  # raises CycleError

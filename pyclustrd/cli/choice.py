@@ -81,11 +81,10 @@ class Choice:
     @property
     def column_kinds(self) -> dict[str, bool]:
         """What `read_table` needs to give the method the kinds of column that it is made for."""
-        reader = imported(self.declared.reader).__name__
-        return {
-            "all_categorical": reader == "check_categorical",
-            "words_categorical": reader == "check_mixed",
-        }
+        from pyclustrd.core.inputs import check_categorical, check_mixed
+
+        reader = imported(self.declared.reader)
+        return {"all_categorical": reader is check_categorical, "words_categorical": reader is check_mixed}
 
     def settled(self) -> "Choice":
         """These options, checked, and with a seed for the record to keep."""

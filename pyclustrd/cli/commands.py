@@ -1,7 +1,5 @@
 """The commands that cluster a file: read the file, run a task, and deliver what it finds."""
 
-import re
-import shlex
 import sys
 import textwrap
 from collections.abc import Sequence
@@ -15,21 +13,23 @@ from typer import Argument, Exit, Option
 from pyclustrd.cli import output, record
 from pyclustrd.cli.choice import Choice
 from pyclustrd.cli.options import Cells, File, Jobs, Layout, Out, Overwrite, Reading
+from pyclustrd.cli.output import MODEL, RECORD
 from pyclustrd.cli.record import Invocation
 from pyclustrd.cli.tasks import FitTask, PredictTask, StabilityTask, TuneTask
+from pyclustrd.core.errors import BadArgument, CategoricalColumn
 
 if TYPE_CHECKING:
     from pyclustrd.cli.findings import Findings
     from pyclustrd.tables import Table
 
 _SUMMARY = "summary.txt"
-# The library's errors name its own parameters.
+# The options that stand for the library's parameters.
 _OPTIONS = {
-    "--clusters": "n_clusters|nclusrange|nclus|^P",
-    "--dimensions": "n_components|ndimrange|ndim|^Q",
-    "--replicates": "nboot",
-    "--starts": "n_init|nstart",
-    "--space": "dst",
+    **dict.fromkeys(["n_clusters", "nclusrange", "nclus", "P"], "--clusters"),
+    **dict.fromkeys(["n_components", "ndimrange", "ndim", "Q"], "--dimensions"),
+    **dict.fromkeys(["n_init", "nstart"], "--starts"),
+    "nboot": "--replicates",
+    "dst": "--space",
 }
 
 
@@ -98,9 +98,9 @@ def predict(
       pyclustrd fit economies -k 4 --out wave1
       pyclustrd predict wave1 economies --out scored
     """
-    task = PredictTask(str(folder))
-    reading, table = task.saved.reading(file, Reading(**vars(cells), **vars(layout)))
-    _deliver(Invocation(file, reading, task.saved.run.choice, task), table, delivery)
+    _start(
+        Invocation(file, Reading(**vars(cells), **vars(layout)), Choice(), PredictTask(str(folder))), delivery
+    )
 
 
 def repeat(
@@ -130,15 +130,15 @@ def repeat(
 
 
 def _read_again(run: Invocation, recorded: dict[str, Any]) -> "Table":
+    from pyclustrd.tables import TableError
+
     try:
         table = run.read()
     except FileNotFoundError:
         if Path(run.file).exists():
             raise
         raise ValueError(f"there is no file {run.file!r}: say where the data are with --file") from None
-    except ValueError as error:
-        if isinstance(run.task, PredictTask):  # the fault may be in the fit's folder
-            raise
+    except TableError as error:
         fault = str(error)
     else:
         if record.fingerprint(table) == recorded.get("data_sha256"):
@@ -162,10 +162,10 @@ def _deliver(run: Invocation, table: "Table", delivery: Delivery, files: Sequenc
         if draft:
             (draft / _SUMMARY).write_text(summary, "utf-8")
             _write(run, table, findings, draft, delivery.plots)
-            files = sorted([record.NAME, *(path.name for path in draft.iterdir())])
+            files = sorted([RECORD, *(path.name for path in draft.iterdir())])
         json = record.dumps(run, table, findings.results, list(files)) if draft or delivery.json else ""
         if draft:
-            (draft / record.NAME).write_text(json, "utf-8")
+            (draft / RECORD).write_text(json, "utf-8")
     print(json if delivery.json else summary, end="", flush=True)
     if draft:
         print(f"Wrote {', '.join(files)} to {delivery.out}", file=sys.stderr)
@@ -177,7 +177,7 @@ def _draft(run: Invocation, delivery: Delivery) -> AbstractContextManager[Path |
         return nullcontext()
     if isinstance(run.task, PredictTask) and out.exists() and out.samefile(run.task.folder):
         raise ValueError(f"the results would replace the fit in {out}: give another folder")
-    always = [record.NAME, _SUMMARY]
+    always = [RECORD, _SUMMARY]
     return output.folder(out, delivery.overwrite, always, record.files_in(out), keep=Path(run.file))
 
 
@@ -187,30 +187,44 @@ def _write(run: Invocation, table: "Table", findings: "Findings", draft: Path, p
 
     findings.write_tables(draft)
     if findings.fit is not None:
-        model_of(findings.fit, table).save(draft / record.MODEL)
+        model_of(findings.fit, table, run.reading).save(draft / MODEL)
     if plots:
         findings.write_plots(draft)
     report.write(run, table, findings, draft)
 
 
 def _compute(run: Invocation, table: "Table", n_jobs: int | None) -> "Findings":
+    if not isinstance(run.task, PredictTask):
+        _refuse_constant(table, scales=run.choice.options.get("scale", True))
     try:
         return run.task.run(table, run.choice, n_jobs)
-    except ValueError as error:
-        message = re.sub("use cluspcamix, clusmca.*", "give --method mixedrkm", str(error))
-        for option, parameters in _OPTIONS.items():
-            message = re.sub(rf"(?<!\S)(?:{parameters})(?:[= ]|$)", f"{option} ", message)
-        if message.endswith("remove it") and (
-            constant := table.data.columns[table.data.nunique() == 1].tolist()
-        ):
-            message += " with " + shlex.join(word for name in constant for word in ("--exclude", name))
-        raise ValueError(message.rstrip()) from error
+    except BadArgument as error:
+        words = _OPTIONS.get(error.name, error.name), error.value, error.complaint
+        raise ValueError(" ".join(str(word) for word in words if word is not None)) from error
+    except CategoricalColumn as error:
+        fault = f"{error.column} is categorical, and this method takes only numbers"
+        raise ValueError(f"{fault}: leave it out, or give --method mixedrkm") from error
+
+
+def _refuse_constant(table: "Table", scales: bool) -> None:
+    """All at once, where a fit would stop at the first. A constant number is harmless unless it is scaled."""
+    from pyclustrd.tables.messages import listing
+
+    counts = table.data.nunique()
+    if names := [name for name in counts.index[counts < 2] if scales or table.data[name].dtype == "category"]:
+        empty = listing([column.name for column in table.roles.empty], len(table.roles.empty))
+        raise ValueError(
+            f"these variables are constant, or have a single level, in the rows to be fitted: "
+            f"{listing(names, len(names))}. Give --skip-constant to leave them all out"
+            + (f". These are empty, and are left out in any case: {empty}" if empty else "")
+        )
 
 
 def _summary(run: Invocation, table: "Table", findings: "Findings") -> str:
     notes = [textwrap.fill(note, 100, subsequent_indent="  ") for note in table.notes]
-    seed = f"Seed: {run.choice.seed}{', as in R' * run.choice.like_r}\n" * run.choice.is_random
     if isinstance(run.task, PredictTask):
-        seed = f"Model: {run.task.folder}\n"
-    text = "\n".join([f"Data: {run.file}, {len(table.data):,} rows", *notes, seed, findings.summary, ""])
+        notes.append(f"Model: {run.task.folder}")
+    elif run.choice.is_random:
+        notes.append(f"Seed: {run.choice.seed}{', as in R' if run.choice.like_r else ''}")
+    text = "\n".join([f"Data: {run.file}, {len(table.data):,} rows", *notes, "", findings.summary, ""])
     return text.replace("\x1b", "\\x1b")  # a name is no command to the terminal

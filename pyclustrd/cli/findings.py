@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from pyclustrd.cli.options import Reading
 from pyclustrd.cli.output import write_csv
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.declaration import Method
-from pyclustrd.fitting.description import MAX_CATEGORIES, Description
-from pyclustrd.fitting.gaps import Gaps
+from pyclustrd.fitting.description import MAX_CATEGORIES, Description, describe
 from pyclustrd.fitting.model import Model
+from pyclustrd.fitting.questions import Questionnaire
 from pyclustrd.fitting.reach import Reach
 from pyclustrd.fitting.solution import Solution, solution_of
 from pyclustrd.tables import Table
@@ -59,12 +60,12 @@ class Findings:
             pyplot.close(figure)
 
 
-def model_of(fit: Solution, table: Table) -> Model:
-    """The fit with what its next wave needs: the file's rule for gaps, and how far out its rows lie."""
-    names = table.data.columns
-    gaps = Gaps([table.codes[name] for name in names], [table.fills.get(name) for name in names])
+def model_of(fit: Solution, table: Table, reading: Reading) -> Model:
+    """The fit with all that its next wave needs: the file's questions, and how far out its rows lie."""
+    questions, row_names = list(table.questions.values()), table.roles.key.name if table.roles.key else None
+    questionnaire = Questionnaire(questions, reading.rule_for_gaps, row_names, reading.layout())
     reach = Reach.of(fit.profiles[fit.sizes > 0], fit.encoder, fit.encoder.read(table.data))
-    return replace(fit, gaps=gaps if table.fills or any(gaps.codes) else None, reach=reach)
+    return replace(fit, questionnaire=questionnaire, reach=reach)
 
 
 def of_fit(fit: Any, method: Method, table: Table, summary: Summary | None = None) -> Findings:
@@ -72,7 +73,8 @@ def of_fit(fit: Any, method: Method, table: Table, summary: Summary | None = Non
     solution = solution_of(fit)
     labels = solution.labels + solution.first_label
     axes, variables = solution.axis_names, solution.column_names.rename("variable")
-    description = solution.describe(_passive(table))
+    sizes = pd.Series(solution.sizes, solution.cluster_names)
+    description = describe(solution.margins, solution.labels, sizes, _passive(table), table.answers)
     tables = {
         "clusters": by_row(table, {"cluster": labels, **dict(zip(axes, solution.scores.T, strict=True))}),
         "loadings": pd.DataFrame(solution.loadings, variables, axes),
@@ -118,9 +120,9 @@ def by_row(table: Table, results: dict[str, Any]) -> pd.DataFrame:
 
 
 def cluster_means(table: Table, labels: Any) -> pd.DataFrame:
-    """In the file's units. A category has its share."""
-    means = [table.data.select_dtypes("number").groupby(labels).mean()]
-    for name, cells in table.data.select_dtypes("category").items():
+    """Of the answers that were given, in the file's units. A category has its share."""
+    means = [table.answers.select_dtypes("number").groupby(labels).mean()]
+    for name, cells in table.answers.select_dtypes("category").items():
         counts = cells.groupby([labels, cells.array], observed=False).size().unstack()
         means.append(counts.div(counts.sum(axis=1), axis=0).rename(columns=str).add_prefix(f"{name} = "))
     joined = pd.concat(means, axis=1).rename_axis(index="cluster", columns=None)

@@ -42,7 +42,13 @@ class Layout:
     sheet: Annotated[
         str | None, Option("--sheet", "--object", metavar="NAME", help="The sheet or R object to read.")
     ] = None
-    encoding: Annotated[str, Option(metavar="NAME", help="The encoding of a text file.")] = "utf-8"
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="The encoding of the text. [default: as declared, or utf-8]")
+    ] = None
+
+    def layout(self) -> dict[str, Any]:
+        """The options of this group that were given, each with its value."""
+        return {name: value for name in asdict(Layout()) if (value := getattr(self, name)) is not None}
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,8 @@ class Cells:
         list[str] | None,
         Option(
             metavar="CODES",
-            help="Values that mean no answer: 99,-1 in all columns, age=-1 in one, or none if a 99 is real.",
+            help="Values that mean no answer: 99,-1 in all columns, age=-1 in one, labelled for those that "
+            "the file labels so, or none if a 99 is real.",
         ),
     ] = None
     row_names: Annotated[str | None, Option(metavar="COLUMN", help="The column that names the rows.")] = None
@@ -81,6 +88,9 @@ class Variables:
     categorical: Annotated[
         list[str] | None, Option(metavar="A,B", help="Read these columns as categories.")
     ] = None
+    skip_constant: Annotated[
+        bool, Option("--skip-constant", help="Leave out the variables that have only one value.")
+    ] = False
 
 
 @dataclass(frozen=True)
@@ -96,7 +106,7 @@ class Reading(Layout, Cells, Variables):
     def load(self, file: str, **more: Any) -> "Table":
         """Read a file or, if there is none of that name, a bundled data set. `more` go to `read_table`."""
         from pyclustrd.datasets import BUNDLED
-        from pyclustrd.tables import read_table
+        from pyclustrd.tables import TableError, read_table
 
         given = {name: value for name, value in asdict(self).items() if value is not None}
         given |= {"missing": self.rule_for_gaps} | more
@@ -108,8 +118,8 @@ class Reading(Layout, Cells, Variables):
                 BUNDLED[file]().to_csv(path := Path(folder, file))
                 try:
                     return read_table(path, **given)
-                except ValueError as error:
-                    raise ValueError(str(error).replace(str(path), file)) from None
+                except TableError as error:
+                    raise TableError(error.fault, *error.options, source=file) from None
         if not Path(file).exists():
             raise FileNotFoundError(
                 f"there is no file {file!r}, and the bundled data sets are {', '.join(BUNDLED)}"
@@ -119,7 +129,7 @@ class Reading(Layout, Cells, Variables):
 
 def flag_of(name: str, value: Any = None) -> str:
     """The option that sets the field `name`."""
-    return "--" + "no-" * (value is False) + name.replace("_", "-")
+    return ("--no-" if value is False else "--") + name.replace("_", "-")
 
 
 def is_bundled(file: str) -> bool:

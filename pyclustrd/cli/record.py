@@ -4,23 +4,22 @@ import hashlib
 import json
 import math
 import shlex
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from types import UnionType
+from typing import TYPE_CHECKING, Any, Union, get_args, get_origin, get_type_hints
 
 from pyclustrd import __version__
 from pyclustrd.cli.choice import Choice
 from pyclustrd.cli.options import Reading, flag_of, is_bundled
-from pyclustrd.cli.tasks import TASKS, PredictTask, Task
+from pyclustrd.cli.output import RECORD
+from pyclustrd.cli.tasks import TASKS, PredictTask, Task, TuneTask, counts
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from pyclustrd.fitting.solution import Solution
     from pyclustrd.tables import Table
 
 FORMAT = 1
-NAME, MODEL = "record.json", "model.json"
 # What a run could write before records listed their files.
 _UNLISTED = [
     "summary.txt",
@@ -36,7 +35,7 @@ _TOLERANCE = 1e-8  # another machine's BLAS rounds differently
 class Invocation:
     file: str
     reading: Reading
-    choice: Choice
+    choice: Choice  # `predict` chooses nothing
     task: Task
 
     def read(self) -> "Table":
@@ -66,25 +65,28 @@ def _changed(options: Any, defaults: Any) -> dict[str, Any]:
 
 def dumps(run: Invocation, table: "Table", results: dict[str, Any], files: list[str]) -> str:
     """One key a line, so that a long list of labels does not bury the rest."""
-    task, numeric = asdict(run.task), table.data.select_dtypes("number")
+    task, model, questions = asdict(run.task), run.choice.recorded(), table.questions
     if isinstance(run.task, PredictTask):
-        task["folder"] = str(Path(run.task.folder).resolve())
+        task["folder"], model = str(Path(run.task.folder).resolve()), {}
+    present = set(table.places[table.kept].tolist())
     record = {
         "format": FORMAT,
         "pyclustrd": __version__,
         "command": run.task.command,
         "file": run.file if is_bundled(run.file) else str(Path(run.file).resolve()),
         "reading": asdict(run.reading),
-        "model": run.choice.recorded(),
+        "model": model,
         "task": task,
         "files": files,
         "rows": len(table.data),
-        "dropped_rows": ((~table.kept).nonzero()[0] + 1).tolist(),
+        "dropped_rows": [place for place in range(1, table.places[-1] + 1) if place not in present],
         "imputed_cells": table.n_filled,
         "variables": table.data.columns.tolist(),
-        "levels": {name: cells.cat.categories.tolist() for name, cells in _categorical(table).items()},
-        "ranges": {name: [cells.min(), cells.max()] for name, cells in numeric.items()},
-        "codes": table.missing_codes,
+        "levels": {name: question.levels for name, question in questions.items() if question.levels},
+        "ranges": {name: question.bounds for name, question in questions.items() if question.bounds},
+        "codes": [
+            f"{name}={','.join(question.codes)}" for name, question in questions.items() if question.codes
+        ],
         "row_names": table.data.index.name,
         "notes": table.notes,
         "data_sha256": fingerprint(table),
@@ -95,31 +97,61 @@ def dumps(run: Invocation, table: "Table", results: dict[str, Any], files: list[
 
 def load(path: Path) -> tuple[Invocation, dict[str, Any]]:
     """The run that a record describes, and the whole record."""
-    path = path / NAME if path.is_dir() else path
+    path = path / RECORD if path.is_dir() else path
     try:
         record = json.loads(path.read_bytes())
         if record["format"] == FORMAT:
-            task = TASKS[record["command"]](**record["task"])
-            # A record from before there were codes took every value as real.
-            reading = Reading(**{"missing_codes": ["none"]} | record["reading"])
-            return Invocation(record["file"], reading, Choice.of(**record["model"]), task), record
-    except (ValueError, KeyError, TypeError) as error:
+            task, reading = TASKS[record["command"]](**record["task"]), Reading(**record["reading"])
+            run = Invocation(record["file"], reading, Choice.of(**record["model"]), task)
+            for part in (task, reading, run.choice, run):
+                _check_types(part)
+            if not _is_a(record.get("files", []), list[str]):
+                raise TypeError("files")
+            return run if "skip_constant" in record["reading"] else _as_then(run, record), record
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise ValueError(f"{path} is not the record of a run ({type(error).__name__}: {error})") from None
     raise ValueError(f"{path} has format {record['format']!r}, and this version reads format {FORMAT}")
+
+
+def _as_then(run: Invocation, record: dict[str, Any]) -> Invocation:
+    """The options that ask today for what those of a record meant up to version 0.3.1."""
+    codes, task = run.reading.missing_codes, run.task
+    if "missing_codes" not in record["reading"]:  # before there were codes, every value was real
+        codes = ["none"]
+    if isinstance(task, PredictTask):  # it repeated the fit's codes, also of columns that its file lacked
+        codes = [code for code in codes or () if code.rpartition("=")[0] in ("", *record["variables"])]
+    if isinstance(task, TuneTask) and task.dimensions:  # it passed over numbers of clusters that had no cell
+        fewest = min(counts("--dimensions", task.dimensions))
+        task = replace(
+            task, clusters=",".join(str(k) for k in counts("--clusters", task.clusters) if k > fewest)
+        )
+    encoding = None if run.reading.encoding == "utf-8" else run.reading.encoding  # SPSS files ignored it
+    return replace(run, task=task, reading=replace(run.reading, missing_codes=codes, encoding=encoding))
+
+
+def _check_types(options: Any) -> None:
+    hints = get_type_hints(type(options))
+    for field in fields(options):
+        if not _is_a(value := getattr(options, field.name), hints[field.name]):
+            raise TypeError(f"{field.name} cannot be {value!r}")
+
+
+def _is_a(value: Any, hint: Any) -> bool:
+    if get_origin(hint) is list:
+        return isinstance(value, list) and all(_is_a(item, *get_args(hint)) for item in value)
+    if get_origin(hint) in (Union, UnionType):
+        return any(_is_a(value, choice) for choice in get_args(hint))
+    return isinstance(value, int | float if hint is float else get_origin(hint) or hint)
 
 
 def files_in(folder: Path) -> list[str] | None:
     """The files of the run that is recorded in `folder`, or None if none is."""
     try:
-        files = load(folder / NAME)[1].get("files", _UNLISTED)
+        files = load(folder / RECORD)[1].get("files", _UNLISTED)
         # A record may come from someone else, and has no say outside its folder.
-        return [NAME, *(name for name in files if Path(name).name == name)]
+        return [RECORD, *(name for name in files if Path(name).name == name)]
     except (OSError, ValueError, TypeError):
         return None
-
-
-def _categorical(table: "Table") -> "pd.DataFrame":
-    return table.data.select_dtypes("category")
 
 
 def fingerprint(table: "Table") -> str:
@@ -127,7 +159,7 @@ def fingerprint(table: "Table") -> str:
     numbers = table.data.select_dtypes("number").to_numpy(dtype=float)
     values = (numbers + 0.0).astype("<f8", copy=False)  # adding zero makes -0.0 and 0.0 alike
     digest = hashlib.sha256(str(values.shape).encode() + values.tobytes())
-    for _, cells in _categorical(table).items():
+    for _, cells in table.data.select_dtypes("category").items():
         digest.update(json.dumps(cells.cat.categories.tolist()).encode())
         digest.update(cells.cat.codes.to_numpy(dtype="<i4").tobytes())
     return digest.hexdigest()

@@ -63,6 +63,7 @@ def _clusters(fit: Solution, description: Description, table: Table, as_on_map: 
                 "colour": _colour(at) if as_on_map else None,
                 "headline": _headline(own, share) or "Much like the other rows on every variable.",
                 "who": _headline(passive, share),
+                "unanswered": description.unanswered(number),
                 "own": _marks(own, table),
                 "passive": _marks(passive, table),
                 "members": names[at] if names else "",

@@ -65,7 +65,9 @@ class FitTask:
 class TuneTask:
     command: ClassVar[str] = "tune"
     clusters: Annotated[str, _clusters("RANGE", "The numbers of clusters, as in 3:6 or 3,5,7.")] = "3:4"
-    dimensions: Annotated[str, _dimensions("RANGE", "The numbers of dimensions.")] = "2:3"
+    dimensions: Annotated[
+        str | None, _dimensions("RANGE", "The numbers of dimensions. [default: 2:3, or 1:3 if -k has 2]")
+    ] = None
     criterion: Annotated[
         str,
         Option(
@@ -80,7 +82,8 @@ class TuneTask:
         from pyclustrd import selection
         from pyclustrd.cli import findings
 
-        grid = _counts("--clusters", self.clusters), _counts("--dimensions", self.dimensions)
+        dimensions = None if self.dimensions is None else counts("--dimensions", self.dimensions)
+        grid = counts("--clusters", self.clusters), dimensions
         fitter = choice.fitter(n_jobs)
         result = selection.tune(fitter, table.data, *grid, self.criterion, self.space, choice.seed, n_jobs)
         return findings.of_tuning(result, choice.declared, table)
@@ -107,7 +110,7 @@ class StabilityTask:
         from pyclustrd.cli import findings
         from pyclustrd.stability import global_stability, local_stability
 
-        clusters = _counts("--clusters", self.clusters or ("3" if self.local else "3:4"))
+        clusters = counts("--clusters", self.clusters or ("3" if self.local else "3:4"))
         fitter, rest = choice.fitter(n_jobs), (self.dimensions, self.replicates, choice.seed, n_jobs)
         if not self.local:
             return findings.of_global_stability(global_stability(fitter, table.data, clusters, *rest))
@@ -142,9 +145,9 @@ TASKS: dict[str, type[Task]] = {
 }
 
 
-def _counts(option: str, text: str) -> list[int]:
+def counts(option: str, text: str) -> list[int]:
     """The numbers of a list such as "2,4:6". A range may be written 4-6 or 4..6 too."""
-    counts: list[int] = []
+    numbers: list[int] = []
     for part in text.split(","):
         match = re.fullmatch(r"(\d+)(?:(?::|-|\.\.)(\d+))?", part.strip())
         span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
@@ -153,5 +156,5 @@ def _counts(option: str, text: str) -> list[int]:
                 f"{option} takes a number, a list such as 3,5,7, or a rising range such as 3:6 "
                 f"of up to {_MOST_IN_RANGE:,} numbers, not {text!r}"
             )
-        counts += span
-    return counts
+        numbers += span
+    return numbers

@@ -1,89 +1,76 @@
-"""The next wave: reading a file as a saved fit's was read, and scoring it with that fit's model."""
+"""The next wave: reading a file by a saved model's questions, and scoring it with that model."""
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, replace
+import json
+import shlex
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyclustrd.cli import findings, record
-from pyclustrd.cli.options import Layout, Reading, flag_of
+from pyclustrd.cli import findings
+from pyclustrd.cli.options import Reading, flag_of
+from pyclustrd.cli.output import MODEL, RECORD
+from pyclustrd.core.inputs import column_keys
 from pyclustrd.core.names import counted
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.model import Model, load
+from pyclustrd.fitting.questions import Questionnaire
 from pyclustrd.fitting.reach import NEAR_SHARE
-from pyclustrd.tables import Table
+from pyclustrd.tables import Table, TableError
+from pyclustrd.tables.messages import listing
 
 _MOST_NAMES = 10
 
 
 @dataclass(frozen=True)
 class SavedFit:
-    """What --out left in a folder."""
+    """The model that --out left in a folder."""
 
-    run: record.Invocation
-    recorded: dict[str, Any]
     model: Model
+    questionnaire: Questionnaire
 
     @classmethod
     def at(cls, folder: Path) -> SavedFit:
         if not folder.is_dir():
             raise ValueError(f"there is no folder {folder}: give the --out of a fit first, and then the file")
-        run, recorded = record.load(folder)
-        if record.MODEL not in recorded.get("files", ()):
-            advice = (
-                "give the --out of fit, tune or stability --local"
-                if "files" in recorded
-                else f"pyclustrd repeat {folder} --out DIR saves one"
+        if not (folder / MODEL).exists():
+            raise ValueError(
+                f"the run in {folder} saved no model: give the --out of fit, tune or stability --local. "
+                f"For a fit of version 0.1.0, pyclustrd repeat {folder} --out DIR saves one"
             )
-            raise ValueError(f"the run in {folder} saved no model: {advice}")
-        return cls(run, recorded, load(folder / record.MODEL))
+        model = load(folder / MODEL)
+        if model.questionnaire is None:
+            raise ValueError(f"{folder / MODEL} was saved from Python: score it there, with pyclustrd.load")
+        if model.questionnaire.is_partial:
+            return cls(model, _completed(model, model.questionnaire, folder / RECORD))
+        return cls(model, model.questionnaire)
 
-    def reading(self, file: str, given: Reading) -> tuple[Reading, Table]:
-        """The fit's codes, rule for gaps and row names, with what is `given`; and the file as they read it.
-
-        A later file may be laid out in another way. So the fit's layout serves only to answer the questions
-        that this file raises too.
-        """
+    def read(self, file: str, given: Reading) -> Table:
+        """The file inherits the fit's questions, its rule for gaps and its row names, but no layout."""
+        fitted = self.questionnaire
         reading = replace(
-            given,
-            missing=given.missing or self.run.reading.missing,
-            missing_codes=[*self.recorded["codes"], *(given.missing_codes or ())],
-            row_names=given.row_names or self.recorded["row_names"],
+            given, missing=given.missing or fitted.missing, row_names=given.row_names or fitted.row_names
         )
-        answers = {
-            name: getattr(self.run.reading, name)
-            for name, default in asdict(Layout()).items()
-            if getattr(given, name) == default != getattr(self.run.reading, name) and name != "footer_rows"
-        }
-        while True:
-            try:
-                return reading, self.read(file, reading)
-            except ValueError as error:
-                if not (asked := [name for name in answers if flag_of(name) in str(error)]):
-                    raise
-                reading = replace(reading, **{name: answers.pop(name) for name in asked})
-
-    def read(self, file: str, reading: Reading) -> Table:
-        fills = self.model.gaps.fills if self.model.gaps else [None]
-        imputes = reading.rule_for_gaps == "impute"
-        if imputes and None in fills:
+        if reading.rule_for_gaps == "impute" and fitted.missing != "impute":
             raise ValueError(
                 "the model has nothing to fill gaps with: fit with --missing impute, or give --missing drop"
             )
-        names = self.recorded["variables"]
-        table = reading.load(
-            file,
-            variables={name: self.recorded["levels"].get(name) for name in names},
-            ranges=self.recorded["ranges"],
-            missing="keep" if imputes else reading.missing,
-        )
-        for name, levels in self.recorded["levels"].items():
-            _refuse_new_levels(table.data[name], levels)
-        return table.filled(dict(zip(names, fills, strict=True))) if imputes else table  # type: ignore[arg-type]
+        questions = dict(zip(column_keys(self.model.encoder.variable_names), fitted.questions, strict=True))
+        try:
+            table = reading.load(file, variables=questions)
+        except TableError as error:
+            asked = [(name, value) for name, value in fitted.layout.items() if name in error.options]
+            if not (words := [word for name, value in asked for word in (flag_of(name), str(value))]):
+                raise
+            raise ValueError(f"{error}. For its own file, the fit was given {shlex.join(words)}") from None
+        for name, question in questions.items():
+            if question.levels is not None:
+                _refuse_new_levels(table.data[name], question.levels)
+        return table
 
     def score(self, table: Table) -> findings.Findings:
         model = self.model
@@ -122,6 +109,32 @@ class SavedFit:
         return findings.Findings(str(summary), results, tables, studies={"shares": summary})
 
 
+def _completed(model: Model, partial: Questionnaire, path: Path) -> Questionnaire:
+    """A model of format 1 left to its record what only decides whether to ask, and what names the rows.
+
+    The variables, levels, codes and fills are still the model's, so no record can change a row's cluster.
+    """
+    try:
+        record = json.loads(path.read_bytes())
+        reading, names = record["reading"], column_keys(model.encoder.variable_names)
+        if (record["variables"], record["sizes"]) != (names, model.sizes.tolist()):
+            raise ValueError("it is of another fit")
+        codes: dict[str, str] = dict(request.rpartition("=")[::2] for request in record["codes"])
+        questions = [
+            replace(
+                question,
+                codes_are_all="none" in codes.get(name, codes.get("", "")).split(","),
+                bounds=[] if question.levels else list(map(float, record["ranges"][name])),
+            )
+            for name, question in zip(names, partial.questions, strict=True)
+        ]
+        missing = partial.missing or ("drop" if str(reading["missing"]).lower() == "drop" else None)
+        layout = Reading(**reading).layout()
+        return Questionnaire(questions, missing, str(record["row_names"] or ""), layout)
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise ValueError(f"{path} is not the record of the model beside it ({error})") from None
+
+
 def _refuse_new_levels(cells: pd.Series[Any], known: list[str]) -> None:
     if new := [level for level in cells.cat.categories if level not in known]:
         codes = f"{cells.name}={','.join(new[:_MOST_NAMES])}"
@@ -144,9 +157,6 @@ def _summary(model: Model, shares: pd.DataFrame, far: pd.Index) -> Summary:
         f"by a limit that {NEAR_SHARE:.0%} of the fitted rows are within"
     ]
     if len(far):
-        more = f" and {len(far) - _MOST_NAMES:,} more" * (len(far) > _MOST_NAMES)
-        lines.append(
-            f"the far rows, which still get a cluster: {', '.join(map(str, far[:_MOST_NAMES]))}{more}"
-        )
+        lines.append(f"the far rows, which still get a cluster: {listing(far, _MOST_NAMES)}")
     title = f"{model.method}: {counted(n_rows, 'new row')} in the fit's {counted(len(shares), 'cluster')}"
     return Summary(title, lines, {"The clusters' shares": shown})

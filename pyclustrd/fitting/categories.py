@@ -180,7 +180,7 @@ def _used_levels(data: Data, column: int) -> tuple[list[str], Ints, list[int]]:
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(map(repr, names[:_MOST_NAMES])) + ", ..." * (len(names) > _MOST_NAMES)
+    return ", ".join(map(repr, names[:_MOST_NAMES])) + (", ..." if len(names) > _MOST_NAMES else "")
 
 
 def category_table(encoded: Encoded, coordinates: Floats) -> pd.DataFrame:

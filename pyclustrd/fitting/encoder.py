@@ -113,7 +113,7 @@ class Encoder(Stored):
         check_distinct([name for name in given if name in needed])
         positions = {name: position for position, name in enumerate(given)}
         if missing := [repr(name) for name in wanted if name not in positions]:
-            more = f" and {len(missing) - _MOST_NAMES} more" * (len(missing) > _MOST_NAMES)
+            more = f" and {len(missing) - _MOST_NAMES} more" if len(missing) > _MOST_NAMES else ""
             raise ValueError(f"the rows have no column {', '.join(missing[:_MOST_NAMES])}{more}")
         return frame.iloc[:, [positions[name] for name in wanted]]
 
@@ -143,7 +143,8 @@ class Standardiser(Encoder, kind="standardiser"):
 
     @property
     def unit(self) -> str:
-        return " less overall mean" * bool(self.center.any()) + ", scaled" * bool((self.scale != 1).any())
+        centred = " less overall mean" if self.center.any() else ""
+        return f"{centred}, scaled" if (self.scale != 1).any() else centred
 
     def encode(self, values: Floats) -> Floats:
         coded = values - self.center

@@ -16,12 +16,13 @@ from pyclustrd.core.names import cluster_numbers, counted, numbered
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitting import categories, storage  # noqa: F401  (`load` must know the kinds in `categories`)
 from pyclustrd.fitting.encoder import Encoder
-from pyclustrd.fitting.gaps import Gaps
+from pyclustrd.fitting.questions import Questionnaire
 from pyclustrd.fitting.reach import Reach
 from pyclustrd.fitting.storage import Stored
 from pyclustrd.rbase.clusters import nearest
 
 _LARGEST_SCORE = 1e150  # its square is finite
+NO_CLUSTER = -1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,7 +92,7 @@ class Model(Stored, Summarised, kind="model"):
     disjoint: bool = False  # each variable loads on one axis
     rule: Rule = Rule()
     # The command line adds these two, which it knows from the file.
-    gaps: Gaps | None = None
+    questionnaire: Questionnaire | None = None
     reach: Reach | None = None
 
     @property
@@ -114,17 +115,19 @@ class Model(Stored, Summarised, kind="model"):
     def predict(self, rows: Any) -> Labelled:
         """The cluster of each row, numbered as the fit's own.
 
-        Named columns are matched by name, in any order, and further ones are ignored.
+        Named columns are matched by name, in any order, and further ones are ignored. A model that fills
+        gaps gives -1 to a row that has no answer at all.
         """
-        data = self._read(rows)
-        return data.labelled(
-            self.rule.labels(self._project(data), self) + self.first_label, data.rows, "cluster", copy=False
-        )
+        data, silent = self._read(rows)
+        labels = self.rule.labels(self._project(data), self) + self.first_label
+        labels[silent] = NO_CLUSTER
+        return data.labelled(labels, data.rows, "cluster", copy=False)
 
     def transform(self, rows: Any) -> Labelled:
-        """The scores of the rows, which are read as for `predict`."""
-        data = self._read(rows)
+        """The scores of the rows, which are read as for `predict`. A row without a cluster has NaN."""
+        data, silent = self._read(rows)
         scores = self.rule.scores(self._project(data), self)
+        scores[silent] = np.nan
         return data.labelled(scores, data.rows, self.axis_names, copy=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -134,10 +137,12 @@ class Model(Stored, Summarised, kind="model"):
     def summary(self) -> Summary:
         return self._summary({})
 
-    def _read(self, rows: Any) -> Data:
-        if self.gaps is not None and not isinstance(rows, Data):
-            rows = self.gaps.treated(self.encoder.matched(rows))
-        return self.encoder.read(rows)
+    def _read(self, rows: Any) -> tuple[Data, Ints]:
+        """The checked rows, and the positions of those that have no answer."""
+        silent = np.zeros(0, np.int64)
+        if self.questionnaire is not None and not isinstance(rows, Data):
+            rows, silent = self.questionnaire.treated(self.encoder.matched(rows))
+        return self.encoder.read(rows), silent
 
     def _project(self, data: Data) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):

@@ -14,14 +14,14 @@ import pandas as pd
 from pyclustrd import __version__
 from pyclustrd.core.files import atomic
 
-FORMAT = 1
+FORMAT = 2
 _MARK = "pyclustrd model"
 _ARRAYS = {"floats": np.float64, "integers": np.int64}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Stored:
-    """A dataclass that is saved by its fields: numbers, text, arrays, names, lists and other such classes.
+    """A dataclass that is saved by its fields: numbers, text, arrays, names, lists, dicts and its own kind.
 
     `class Part(Stored, kind="part")` makes it known to `read`. A field that is added later needs a default,
     which older files then get.
@@ -52,12 +52,39 @@ def read(path: Path) -> Any:
     newer = f"{path} was saved by pyclustrd {file.get('pyclustrd')}, and needs a newer version than this one"
     if isinstance(version := file.get("format"), int) and version > FORMAT:
         raise ValueError(f"{newer}: it has format {version}, and {__version__} reads up to {FORMAT}")
-    if version != FORMAT or file.get("sha256") != _checksum(file.get("model")):
+    if version not in (1, FORMAT) or file.get("sha256") != _checksum(file.get("model")):
         raise ValueError(f"{path} is damaged: it has been changed since it was saved")
     try:
-        return _rebuilt(file["model"])
+        return _rebuilt(file["model"] if version == FORMAT else _from_format_1(file["model"]))
     except (KeyError, TypeError) as error:  # the file is whole, so this is a part that we do not have yet
         raise ValueError(f"{newer}: it has an unknown part ({error})") from None
+
+
+def _from_format_1(model: dict[str, Any]) -> dict[str, Any]:
+    """Of a file's questions, format 1 kept only the codes and the fills, as `gaps`."""
+    gaps, encoder = model.pop("gaps", None), model["encoder"]
+    if gaps is None and model.get("reach") is None:  # it was not fitted to a file
+        return model
+    count = encoder["n_variables"]
+    codes, fills = (gaps["codes"], gaps["fills"]) if gaps else ([[]] * count, [None] * count)
+    questions = [
+        {
+            "kind": "question",
+            "levels": levels or None,
+            "codes": [str(code).removesuffix(".0") for code in own],
+            "fill": fill,
+        }
+        for levels, own, fill in zip(encoder.get("levels", [[]] * count), codes, fills, strict=True)
+    ]
+    missing = None if None in fills else "impute"
+    return model | {
+        "questionnaire": {
+            "kind": "questionnaire",
+            "questions": questions,
+            "missing": missing,
+            "is_partial": True,
+        }
+    }
 
 
 def _checksum(content: Any) -> str:
@@ -78,6 +105,8 @@ def _plain(value: Any) -> Any:
         return {"names": [name if type(name) in (str, int) else str(name) for name in value.tolist()]}
     if isinstance(value, list):
         return list(map(_plain, value))
+    if isinstance(value, dict):  # of text to text or numbers
+        return {"entries": value}
     return value.item() if isinstance(value, np.generic) else value
 
 
@@ -90,4 +119,6 @@ def _rebuilt(value: Any) -> Any:
         parts = {name: _rebuilt(part) for name, part in value.items() if name != "kind"}
         return Stored.kinds[value["kind"]](**parts)
     [(form, cells)] = value.items()
+    if form == "entries":
+        return cells
     return pd.Index(cells) if form == "names" else np.array(cells, _ARRAYS[form])

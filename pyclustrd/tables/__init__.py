@@ -1,22 +1,23 @@
 """The one reader of users' files: delimited text, Excel workbooks, and R, SPSS and Stata data.
 
 Each format is read into a `Sheet`, with `header` to find the names in a grid of cells. `footer` trims the
-sheet, `roles` tells its variables from its labels, and `table` reads them as numbers or categories.
+sheet, `roles` tells its variables from its labels, `marks` settles the decimal mark by the variables, `table`
+reads them as numbers or categories, and `gaps` applies the rule for gaps.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from pyclustrd.core.inputs import check_choice
-from pyclustrd.tables import delimited, footer, gaps, labelled
-from pyclustrd.tables.columns import Column, Declared
+from pyclustrd.fitting.questions import Question
+from pyclustrd.tables import delimited, footer, gaps, labelled, marks
 from pyclustrd.tables.header import Layout
+from pyclustrd.tables.messages import TableError, listing
 from pyclustrd.tables.roles import assign_codes, guess_roles, known_roles
 from pyclustrd.tables.table import Table, build_table
 
-__all__ = ["Table", "read_table"]
+__all__ = ["Table", "TableError", "read_table"]
 
 _FORMATS = {
     **dict.fromkeys([".xlsx", ".xlsm"], "Excel"),
@@ -41,72 +42,70 @@ def read_table(
     words_categorical: bool = False,
     missing_codes: Sequence[str | float] = (),
     missing: str | None = None,
-    variables: Mapping[str, Sequence[str] | None] | None = None,
-    ranges: Mapping[str, Sequence[float]] | None = None,
+    skip_constant: bool = False,
+    variables: Mapping[str, Question | Sequence[str] | None] | None = None,
     header_row: int | None = None,
     data_row: int | None = None,
     footer_rows: int | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
 ) -> Table:
-    """Read a table, or raise a ValueError that names what is wrong or ambiguous.
+    """Read a table, or raise a `TableError` that names what is wrong or ambiguous.
 
     The arguments are the command line's options of the same names, and these:
 
     - `all_categorical` reads every column but ids and free text as categories.
     - `words_categorical` reads those of them so that would otherwise be labels, and the rest as numbers.
     - `missing` can also be "keep", which leaves gaps in the data as NaN.
-    - `variables` reads a later file for a fitted model. It maps each variable's name to its levels, or to
-      None for numbers, and takes the place of the arguments that choose columns.
-    - `ranges` gives the least and the greatest value that the model was fitted to, by variable. A code such
-      as 99 is then noticed even in a single row.
+    - `variables` reads a later file, and takes the place of the arguments that choose columns. It is an
+      earlier table's `questions`, or maps each variable's name to its levels, or to None for numbers.
     """
     path = Path(path)
     mark = _spelt("--decimal", decimal, _MARKS)
     separator = _spelt("--separator", separator, delimited.SEPARATORS)
     missing = missing and check_choice("--missing", missing, ["drop", "impute", "keep"])
-    layout = Layout(header_row, data_row, frozenset(variables or ()))
-
-    def has_role(name: str) -> bool:
-        return bool(variables or columns) or name in ",".join(exclude).split(",")
-
+    known = {
+        name: given if isinstance(given, Question) else Question(None if given is None else list(given))
+        for name, given in (variables or {}).items()
+    }
+    layout = Layout(header_row, data_row, frozenset(known))
     try:
         kind = _checked_format(path)
         if kind == "Excel":
             from pyclustrd.tables import workbook
 
-            content = workbook.read(path, sheet, mark, layout)
+            content = workbook.read(path, sheet, layout)
         elif kind == "R":
             from pyclustrd.tables import rfiles
 
-            content = rfiles.read(path, sheet, encoding)
+            content = rfiles.read(path, sheet, encoding or "utf-8")
         elif kind == "text":
-            content = delimited.read(path, encoding, separator, mark, layout, row_names, has_role)
+            content = delimited.read(path, encoding or "utf-8", separator, mark, layout)
         else:
-            content = labelled.read(path, kind)
+            content = labelled.read(path, kind, encoding)
         footer.trim(content, footer_rows)
-        every = [
-            Column(name, cells, content.mark, content.declared.get(name, Declared()))
-            for name, (_, cells) in zip(content.names, content.cells.items(), strict=True)
-        ]
-        codes = [missing_codes] if isinstance(missing_codes, str) else list(map(str, missing_codes))
-        codes = assign_codes(every, codes, may_be_absent=bool(variables))
-        if variables:
-            roles = known_roles(every, variables, row_names)
-        else:
-            kinds = categorical, all_categorical, words_categorical
-            roles = guess_roles(every, columns, include, exclude, row_names, *kinds)
-        table = build_table(
-            every, roles, variables or {}, ranges or {}, mark is not None, bool(missing), content.notes
+        every = content.columns()
+        assign_codes(
+            every, [missing_codes] if isinstance(missing_codes, str) else list(map(str, missing_codes)), known
         )
-        table = replace(table, missing_codes=codes)
-        if missing == "drop":
-            return table.complete_rows()
-        return table.filled(gaps.typical_values(table.data)) if missing == "impute" else table
+        kinds = categorical, all_categorical, words_categorical
+        roles = (
+            known_roles(every, known, row_names)
+            if known
+            else guess_roles(every, columns, include, exclude, row_names, *kinds)
+        )
+        marks.settle(content, roles.numeric, [*roles.categorical, *roles.left_out], mark)
+        content.restore({*roles.labels, *roles.categorical})
+        table = build_table(content, every, roles, known)
+        if skip_constant and (names := gaps.constant(table.answers, missing)):
+            content.notes.append(f"Left out, for having one value or none: {listing(names)}")
+            table = build_table(content, every, roles.without(names), known)
+        return gaps.treated(table, missing, known)
     except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+        options = error.options if isinstance(error, TableError) else ()
+        raise TableError(str(error), *options, source=str(path)) from None
 
 
 def _spelt(option: str, value: str | None, characters: dict[str, str]) -> str | None:

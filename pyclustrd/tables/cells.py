@@ -3,7 +3,8 @@
 import io
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,48 +13,68 @@ import pandas as pd
 from pyclustrd.core.arrays import row_blocks
 from pyclustrd.tables import numbers
 
+# From 3.1, pandas has one parser of floats, which is exact, and deprecates the choice.
+_HAS_CHOICE = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+EXACT_PARSER: dict[str, Any] = {"float_precision": "round_trip"} if _HAS_CHOICE else {}
 PIECE_BYTES = 1_000_000
 _WIDEST_IN_PIECES = 500  # each piece costs some time for each column
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789E", b"000000000e")
+_USUAL_GAPS = ["", "NA", "NaN", "N/A", ".", "..", ":", "-"]
 
 
-def parse_cells(
-    body: bytes, separator: str, mark: str, width: int, as_text: set[int], skip: int
-) -> pd.DataFrame:
-    """`width` columns, indexed by row number in a file that has `skip` rows above `body`."""
+@dataclass(frozen=True, repr=False)
+class Body:
+    """`width` columns, whose cells are indexed by row number in a file that has `skip` rows above `text`."""
 
-    def parse(piece: bytes, floats: Sequence[int] = ()) -> pd.DataFrame:
+    text: bytes
+    separator: str
+    width: int
+    skip: int
+
+    def parsed(self, mark: str, as_text: set[int]) -> pd.DataFrame:
+        """Numbers where a column has nothing else but gaps, and otherwise text."""
+
+        def parse(piece: bytes) -> pd.DataFrame:
+            # The first column keeps its NA, which tells a row of them from an empty one.
+            gaps = {at: _USUAL_GAPS if at else [""] for at in range(self.width)}
+            exact = EXACT_PARSER if _HAS_CHOICE and _needs_exact_parser(piece, mark) else {}
+            return self._read(
+                piece, decimal=mark, dtype=dict.fromkeys(as_text, object), na_values=gaps, **exact
+            )
+
+        try:
+            is_long = len(self.text) > PIECE_BYTES and self.width <= _WIDEST_IN_PIECES
+            if not is_long or (cells := _quickly(parse, self.text, self.separator)) is None:
+                cells = parse(self.text)
+        except pd.errors.ParserError as error:
+            if long := re.search(r"in line (\d+), saw (\d+)", str(error)):
+                fault = f"has {long[2]} cells, but the table has {self.width} columns"
+                raise ValueError(f"row {int(long[1]) + self.skip} {fault}") from None
+            if quote := re.search(r"string starting at row (\d+)", str(error)):
+                raise ValueError(f"a quote in row {int(quote[1]) + self.skip + 1} is never closed") from None
+            raise
+        cells.index += self.skip + 1
+        if b'"' in self.text and len(cells) < self.text.count(b"\n"):
+            _refuse_swallowed_rows(cells, self.separator)
+        return cells
+
+    def written(self, columns: list[Any]) -> pd.DataFrame:
+        full_row = self.separator.join("0" * self.width).encode() + b"\n"  # or all rows may be too short
+        cells = self._read(full_row + self.text, usecols=columns, dtype=object, na_values=[""])
+        return cells.set_axis(cells.index + self.skip).iloc[1:]
+
+    def _read(self, text: bytes, **options: Any) -> pd.DataFrame:
         return pd.read_csv(
-            io.BytesIO(piece),
-            sep=r"\s+" if separator == " " else separator,
-            decimal=mark,
+            io.BytesIO(text),
+            sep=r"\s+" if self.separator == " " else self.separator,
             header=None,
-            names=range(width),
-            dtype={at: object if at in as_text else float for at in {*floats, *as_text}},
-            keep_default_na=False,  # NA is Namibia
-            na_values=[""],
+            names=range(self.width),
+            keep_default_na=False,
             skip_blank_lines=False,
             skipinitialspace=True,
             low_memory=False,  # in its own pieces, pandas cuts short a long row that begins one
-            float_precision="round_trip" if _needs_exact_parser(piece, mark) else "high",
+            **options,
         )
-
-    try:
-        is_long = len(body) > PIECE_BYTES and width <= _WIDEST_IN_PIECES
-        if not is_long or (cells := _quickly(parse, body, separator)) is None:
-            cells = parse(body)
-    except pd.errors.ParserError as error:
-        if long_row := re.search(r"in line (\d+), saw (\d+)", str(error)):
-            raise ValueError(
-                f"row {int(long_row[1]) + skip} has {long_row[2]} cells, but the table has {width} columns"
-            ) from None
-        if unclosed := re.search(r"string starting at row (\d+)", str(error)):
-            raise ValueError(f"a quote in row {int(unclosed[1]) + skip + 1} is never closed") from None
-        raise
-    cells.index += skip + 1
-    if b'"' in body and len(cells) < body.count(b"\n"):
-        _refuse_swallowed_rows(cells, separator)
-    return cells
 
 
 def _quickly(parse: Callable[..., pd.DataFrame], body: bytes, separator: str) -> pd.DataFrame | None:
@@ -62,10 +83,7 @@ def _quickly(parse: Callable[..., pd.DataFrame], body: bytes, separator: str) ->
         top = parse(next(_pieces(body, PIECE_BYTES // 100)))
         if (cells := _whole_numbers(top, body, separator)) is not None:
             return cells
-        numeric = top.select_dtypes("number")
-        # Parsing as floats spares a conversion. Long whole numbers may be ids, which must keep every digit.
-        floats = numeric.columns[numeric.abs().max() < 1e9].tolist()
-        pieces = [parse(piece, floats) for piece in _pieces(body, PIECE_BYTES)]
+        pieces = list(map(parse, _pieces(body, PIECE_BYTES)))
     except ValueError:  # a word among numbers, a cut within quotes, or a fault that only the whole can place
         return None
     kinds = {tuple(dtype.kind.replace("i", "f") for dtype in piece.dtypes) for piece in pieces}
@@ -100,7 +118,7 @@ def _whole_numbers(top: pd.DataFrame, body: bytes, separator: str) -> pd.DataFra
     n_lines = np.count_nonzero(np.frombuffer(body, np.uint8) == ord("\n")) + (not body.endswith(b"\n"))
     if len(rows) != n_lines or any(min(cells.tolist())[:1] <= " " for cells in words.values()):
         return None
-    columns = {at: np.empty(len(rows)) for at in range(len(kinds)) if at not in words}
+    columns = {at: np.empty(len(rows), np.int64) for at in range(len(kinds)) if at not in words}
     for block in row_blocks(len(rows), len(kinds) // 4):
         for at, values in columns.items():
             values[block] = rows[str(at)][block]

@@ -3,29 +3,24 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
+import pandas as pd
+
 from pyclustrd.tables import numbers
-from pyclustrd.tables.cells import parse_cells
-from pyclustrd.tables.columns import ID_NAME
-from pyclustrd.tables.header import HEAD_ROWS, Layout, find_header
-from pyclustrd.tables.sheet import Sheet, under_header
+from pyclustrd.tables.cells import Body
+from pyclustrd.tables.header import HEAD_ROWS, Header, Layout, find_header
+from pyclustrd.tables.messages import TableError
+from pyclustrd.tables.sheet import Sheet, filled_rows, under_header
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 
 
-def read(
-    path: Path,
-    encoding: str,
-    separator: str | None,
-    mark: str | None,
-    layout: Layout,
-    row_names: str | None,
-    has_role: Callable[[str], bool],
-) -> Sheet:
-    """Row names and ids stay text, so that 007 keeps its form. So does 007 in a column that `has_role`."""
+def read(path: Path, encoding: str, separator: str | None, mark: str | None, layout: Layout) -> Sheet:
     text = _decode(path, encoding)
     if declared := re.match(r'"?sep=(.)"?\n', text):  # Excel's way to name the separator
         separator, text = separator or declared[1], text[declared.end() - 1 :]
@@ -37,32 +32,31 @@ def read(
         reader = _rows(text, separator)
         for _ in range(skip):
             next(reader, None)
-        body = text[sum(map(len, _lines(text, stop=reader.line_num))) :]
-        mark = mark or _find_mark(body, separator, skip)
+        text = text[sum(map(len, _lines(text, stop=reader.line_num))) :]
+        return _sheet(header, head, text, separator, mark)
     except csv.Error as error:
         raise ValueError(f"a quote is never closed, or this is no table ({error})") from None
 
-    ids = {at for at, name in enumerate(header.names) if name == row_names or ID_NAME.fullmatch(name)}
-    shift = len(header.names) < len(head[-1])  # a header that is one field short stands over no row names
-    padded = {
-        at for row in head[skip:] for at, cell in enumerate(row) if cell[:1] == "0" and cell[1:].isdigit()
-    }
-    names = dict(enumerate(header.names, shift))
-    as_text = {*ids, *(at + shift for at in ids)}
-    as_text |= {at for at in padded if at - 1 in ids or has_role(names.get(at, ""))}
-    if not _starts_with_plain_numbers(head[skip:], body):
-        as_text.add(0)
-    cells = parse_cells(body.encode(), separator, mark, max(map(len, head)), as_text, skip)
-    return under_header(header, cells, mark)
 
-
-def _starts_with_plain_numbers(rows: list[list[str]], body: str) -> bool:
-    """Whether the first column loses nothing by being parsed, which is quicker than keeping its text."""
-    is_plain = re.compile(r"-?(0|[1-9]\d{0,8})([.,]\d+)?").fullmatch
-    if not all(row and is_plain(row[0]) for row in rows):
-        return False
-    has_fractions = not all(row[0].isdigit() for row in rows)  # so it is no code with leading zeros
-    return has_fractions or not re.search(r'\n[" ]*0\d', body)
+def _sheet(header: Header, head: list[list[str]], text: str, separator: str, given: str | None) -> Sheet:
+    """The parser's numbers are used where they leave no doubt, and all other columns are read as text."""
+    skip, point_is_usual = header.rows_above_data, separator in ", "
+    first = [(at, cell) for row in head[skip:] for at, cell in enumerate(row)]
+    shown = [(at, numbers.mark_shown(c, point_is_usual)) for at, c in first if not numbers.may_be_ticks(c)]
+    mark = given or ("." if separator == "," else mode([mark for _, mark in shown if mark] or ["."]))
+    padded = {at for at, cell in first if cell[:1] == "0" and cell[1:].isdigit()}
+    padded |= {0} if re.search(r'\n[" ]*0\d', text) else set()
+    body = Body(text.encode(), separator, max(map(len, head)), skip)
+    cells = body.parsed(mark, padded)
+    has_marks = not given and mark in text
+    proven = {at for at, shows in shown if shows == mark}
+    if has_marks and (unsure := [at for at in cells.select_dtypes(float) if at not in proven]):
+        cells = pd.concat([cells.drop(columns=unsure), body.written(unsure)], axis=1)[cells.columns]
+    rows = () if filled_rows(cells).all() else enumerate(_rows(text, separator), skip + 1)
+    sheet = under_header(header, cells, [number for number, row in rows if len(row) < 2 and not any(row)])
+    return replace(
+        sheet, mark_of_floats=mark if has_marks else "", point_is_usual=point_is_usual, written=body.written
+    )
 
 
 def _decode(path: Path, encoding: str) -> str:
@@ -70,11 +64,11 @@ def _decode(path: Path, encoding: str) -> str:
     try:
         text = path.read_text(encoding).removeprefix("\ufeff")
     except UnicodeError:
-        raise ValueError(f"this is not {encoding} text: {advice}") from None
+        raise TableError(f"this is not {encoding} text: {advice}", "encoding") from None
     except LookupError:
         raise ValueError(f"--encoding {encoding} is not a known encoding") from None
     if "\0" in text:  # pandas would end a cell there without a word
-        raise ValueError(f"the text holds NUL characters: {advice}")
+        raise TableError(f"the text holds NUL characters: {advice}", "encoding")
     return text
 
 
@@ -126,13 +120,3 @@ def _find_separator(text: str) -> str:
             in_numbers[separator], even_rows[separator] = sum(map(len, cells)) - sum(map(len, words)), even
     even = max(count for separator, count in even_rows.items() if separator != " ")
     return max(even_rows, key=lambda at: (2 * even_rows[at] > even, in_numbers.get(at, 0), even_rows[at]))
-
-
-def _find_mark(body: str, separator: str, skip: int) -> str:
-    if separator == ",":  # only a quoted cell can hold a decimal comma
-        has_marks = '"' in body and bool(re.search(r'"(?<![^,\n ]")[^"\n]*[.,]\d', body))
-    else:
-        has_marks = "," in body or "." in body
-    rows = enumerate(_rows(body, separator), skip + 1) if has_marks else ()
-    marked = ((at, row) for at, row in rows if re.search("[.,]", "".join(row)))
-    return numbers.decimal_mark(marked, point_is_usual=separator in ", ")

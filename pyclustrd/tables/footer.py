@@ -1,41 +1,60 @@
-"""Rows that are not data: footnotes and totals."""
+"""Rows at the end that are not data: footnotes, and totals, means and the like."""
 
 import re
 
 import numpy as np
 
 from pyclustrd.tables.columns import Column
+from pyclustrd.tables.messages import TableError, skipped
 from pyclustrd.tables.numbers import is_number
 from pyclustrd.tables.sheet import Sheet
 
 _FOOTNOTE = re.compile(r"[#*(\u00a9]|[\W_]{3,}$|.*: |(source|note|generated|exported|end of)", re.IGNORECASE)
-_AGGREGATE = re.compile(
-    r"((grand|sub) ?)?(totals?|totaal|totale|sum|summe|gesamt|mean|average|all):?", re.IGNORECASE
+_STATISTIC = re.compile(
+    r"(((grand|sub|overall|column) ?)?(totals?|totaal|totale|sum|summe|gesamt|means?|average|avg|all"
+    r"|mittelwert|median|variance|minimum|maximum|count|(st(an)?d(ard)?|st)\.? ?(dev(iation)?|error)|std)"
+    r"|(?P<may_be_a_name>sd|s\.d|m|n|min|max|\d\d%))\.?( ?\(.*\))?:?",
+    re.IGNORECASE,
 )
-_TOTALS = [
-    case(name) for name in ("total", "subtotal", "grand total") for case in (str.lower, str.title, str.upper)
-]
-_COLUMNS_SUMMED = 10
-_LONGEST_FOOTER = 100
+_COLUMNS_SUMMED, _MOST_STATISTICS, _LONGEST_FOOTER = 10, 10, 100
 
 
 def trim(sheet: Sheet, footer_rows: int | None) -> None:
     """Leave out the last `footer_rows` rows or, given None, those that are plainly not data."""
+    n_rows = len(sheet.cells)
     if footer_rows is not None:
-        if not 0 <= footer_rows < len(sheet.cells):
-            raise ValueError(f"--footer-rows is {footer_rows}, but the table has {len(sheet.cells)} rows")
+        if not 0 <= footer_rows < n_rows:
+            raise ValueError(f"--footer-rows is {footer_rows}, but the table has {n_rows} rows")
         _drop(sheet, footer_rows, "as asked")
         return
     _drop(sheet, _count_footnotes(sheet), "as a footnote")
-    _drop(sheet, int(_ends_in_total(sheet)), "as the total of the rows above")
-    _refuse_other_totals(sheet)
+    count, adds_up = (_count_statistics(sheet), _adds_up(sheet)) if len(sheet.cells) > 3 else (0, False)
+    if count == 1 and adds_up:
+        _drop(sheet, 1, "as the total of the rows above")
+    elif count := count or int(adds_up):
+        row, notes = sheet.cells.iloc[-count].dropna(), n_rows - len(sheet.cells)
+        raise TableError(
+            f"row {row.name} ({row.iloc[0]}) looks like a total or a mean of the rows above: give "
+            f"--footer-rows {notes + count} to end the table above it, or --footer-rows {notes} to keep it",
+            "footer_rows",
+        )
+    names = [
+        case(name)
+        for name in ("total", "subtotal", "grand total")
+        for case in (str.lower, str.title, str.upper)
+    ]
+    for _, column in sheet.cells.iloc[:, :2].items():
+        if column.dtype.kind == "O" and not (totals := column[column.isin(names)]).empty:
+            raise TableError(
+                f"row {totals.index[0]} ({totals.iloc[0]}) looks like a total of other rows: "
+                "remove it, or give --footer-rows 0 to keep every row",
+                "footer_rows",
+            )
 
 
 def _drop(sheet: Sheet, count: int, reason: str) -> None:
-    if not count:
-        return
-    for number, row in sheet.cells.tail(count).iterrows():
-        sheet.notes.append(f"Skipped row {number} ({str(next(iter(row.dropna()), ''))[:60]!r}) {reason}")
+    rows = sheet.cells.tail(count).iterrows()
+    sheet.notes += skipped({row.name: str(next(iter(row.dropna()), "")) for _, row in rows}, reason)  # type: ignore[misc]
     sheet.cells = sheet.cells.iloc[: len(sheet.cells) - count]
 
 
@@ -57,34 +76,24 @@ def _count_footnotes(sheet: Sheet) -> int:
     return count
 
 
-def _ends_in_total(sheet: Sheet) -> bool:
-    if len(sheet.cells) < 4:
-        return False
-    last = sheet.cells.iloc[-1].dropna()
-    words = [cell for cell in last if isinstance(cell, str) and _AGGREGATE.fullmatch(cell.strip())]
-    sums = []
+def _count_statistics(sheet: Sheet) -> int:
+    """How far from the end the closing rows begin that have a word such as Mean, which no other row has."""
+    found = {}
+    for _, column in sheet.cells.select_dtypes(exclude="number").items():
+        for back, cell in enumerate(column.iloc[:0:-1].head(_MOST_STATISTICS), 1):
+            if (match := _STATISTIC.fullmatch(str(cell).strip())) and (column == cell).sum() == 1:
+                found[back] = match["may_be_a_name"]
+        if len(found) > 1 or not all(found.values()):
+            return max(found)
+        found.clear()
+    return 0
+
+
+def _adds_up(sheet: Sheet) -> bool:
+    last, sums = sheet.cells.iloc[-1].dropna(), []
     for at in last.index[-_COLUMNS_SUMMED:]:
         if is_number(str(last[at])):
-            values = Column("", sheet.cells[at], sheet.mark).values
+            values = Column("", sheet.cells[at]).values
             # Each number was rounded when it was written, so the sum need not be exact.
-            sums.append(
-                values[-1] != 0 and abs(np.nansum(values[:-1]) - values[-1]) <= 1e-3 * abs(values[-1])
-            )
-    adds_up = len(sums) > 1 and 2 * sum(sums) > len(sums)
-    if words and adds_up:
-        return True
-    if adds_up or (words and (sheet.cells[last.index[last == words[0]][0]] == words[0]).sum() == 1):
-        raise ValueError(
-            f"row {sheet.cells.index[-1]} ({last.iloc[0]}) looks like a total or a mean of the rows above: "
-            "give --footer-rows 1 to leave it out, or --footer-rows 0 to keep it"
-        )
-    return False
-
-
-def _refuse_other_totals(sheet: Sheet) -> None:
-    for _, column in sheet.cells.iloc[:, :2].items():
-        if column.dtype.kind == "O" and not (totals := column[column.isin(_TOTALS)]).empty:
-            raise ValueError(
-                f"row {totals.index[0]} ({totals.iloc[0]}) looks like a total of other rows: "
-                "remove it, or give --footer-rows 0 to keep every row"
-            )
+            sums.append(values[-1] and abs(np.nansum(values[:-1]) - values[-1]) <= 1e-3 * abs(values[-1]))
+    return len(sums) > 1 and 2 * sum(sums) > len(sums)

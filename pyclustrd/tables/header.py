@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 from statistics import median_high
 
+from pyclustrd.tables.messages import TableError, skipped
 from pyclustrd.tables.numbers import is_gap, is_number, parse
 
 HEAD_ROWS = 100  # the layout is judged from this many rows that are not empty
@@ -41,6 +42,7 @@ def find_header(head: Sequence[Row], layout: Layout) -> Header:
     rows = {at: row for at, row in enumerate(head) if any(row)}
     if not rows:
         raise ValueError("the file is empty")
+    every = rows
     if layout.header_row:
         if (at := layout.header_row - 1) not in rows:
             raise ValueError(f"--header-row is {layout.header_row}, but that row is empty")
@@ -57,10 +59,10 @@ def find_header(head: Sequence[Row], layout: Layout) -> Header:
         raise ValueError(f"--data-row is {layout.data_row}, but the header is in row {at + 1}")
     naming = _naming_rows(rows, at, start)
     describing = [number for number in rows if naming[-1] < number < start]
-    notes = _title_note(rows, naming[0])
+    notes = _title_note(every, naming[0])
     if len(naming) > 1:
         notes.append(f"Rows {naming[0] + 1} to {naming[-1] + 1} name the columns together")
-    notes += [f"Skipped row {row + 1} ({_spelt(rows[row])[:60]!r}) under the header" for row in describing]
+    notes += skipped({row + 1: _spelt(rows[row]) for row in describing}, "under the header")
     names = _joined([rows[number] for number in naming])
     return Header(names, start, notes, rows[describing[0]] if describing else [])
 
@@ -69,16 +71,16 @@ def _without_header(rows: dict[int, Row], at: int, layout: Layout) -> Header:
     if layout.data_row:
         at = layout.data_row - 1
     elif layout.header_row is None and at > min(rows):
-        raise ValueError(
+        raise TableError(
             f"row {at + 1} holds numbers, and no row above it names them all: "
-            "give the header's row with --header-row, or --header-row 0 if there is none"
+            "give the header's row with --header-row, or --header-row 0 if there is none",
+            "header_row",
         )
     return Header([], at, [*_title_note(rows, at), "No header: the columns are named V1, V2, ..."])
 
 
 def _title_note(rows: dict[int, Row], top: int) -> list[str]:
-    titles = " / ".join(_spelt(row) for at, row in rows.items() if at < top)
-    return [f"Skipped above the table: {titles[:200]!r}"] if titles else []
+    return skipped({at + 1: _spelt(row) for at, row in rows.items() if at < top}, "above the table")
 
 
 def _spelt(row: Row) -> str:
@@ -112,7 +114,7 @@ def _table_rows(rows: dict[int, Row]) -> tuple[int, int]:
 
 
 def _values(row: Row) -> list[float]:
-    return [parse(cell, ".") or parse(cell, ",") or 0 for cell in row if is_number(cell)]
+    return [value for value in map(parse, row) if value is not None]
 
 
 def _is_numbers(row: Row) -> bool:
@@ -150,9 +152,10 @@ def _is_header(row: Row, number: int, data_row: Row) -> bool:
         return True
     if _is_numbers(row) and not rising and not all(map(_is_year, values)):
         return False
-    raise ValueError(
+    raise TableError(
         f"row {number} ({', '.join(row[:4])}, ...) may be the header or data: "
-        f"give --header-row {number} if it names the columns, or --header-row 0 if not"
+        f"give --header-row {number} if it names the columns, or --header-row 0 if not",
+        "header_row",
     )
 
 
@@ -189,9 +192,10 @@ def _continues_header(row: Row, number: int, names: Row, below: list[Row]) -> bo
     if len(over_answers) > 2 and all(not is_gap(cell) and cell not in rest for cell, rest in over_answers):
         if _faults(names, range(1, len(names))):  # the row above cannot name the columns alone
             return True
-        raise ValueError(
+        raise TableError(
             f"row {number} ({_spelt(row)[:60]}) is unlike the rows below it, and may belong to the header: "
-            "give the first row of data with --data-row"
+            "give the first row of data with --data-row",
+            "data_row",
         )
     return False
 

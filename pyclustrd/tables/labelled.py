@@ -1,37 +1,80 @@
-"""SPSS and Stata files. pyreadstat turns the missing codes that they declare into NaN."""
+"""SPSS and Stata files, with their labels, their missing codes and their dates."""
 
+import re
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from pyclustrd.tables.columns import Declared
+from pyclustrd.tables.columns import Declared, spelt
 from pyclustrd.tables.sheet import Sheet, unreadable
 
+# Display formats, with the milliseconds in their unit and the day from which they count.
+_TIMES = {
+    r"[AEJS]?DATE(TIME)?[\d.]*$|QYR|MOYR|WKYR|YMDHMS": (1000, "1582-10-14"),
+    r"%-?t?d": (86_400_000, "1960-01-01"),
+    r"%-?t[cC]": (1, "1960-01-01"),
+}
+_PERIODS = {"w": 52, "m": 12, "q": 4, "h": 2}  # Stata's, in a year
+_OTHER_TIMES = r"[DM]?TIME|WKDAY|MONTH|%-?t"
 
-def read(path: Path, kind: str) -> Sheet:
+
+def read(path: Path, kind: str, encoding: str | None) -> Sheet:
     try:
         import pyreadstat
     except ImportError:
         raise ValueError(f"{kind} files need pyreadstat: pip install 'pyclustrd[spss]'") from None
-    with unreadable(f"this is no {kind} file, or it is damaged"):
-        frame, about = (pyreadstat.read_sav if kind == "SPSS" else pyreadstat.read_dta)(str(path))
+    read_file = pyreadstat.read_sav if kind == "SPSS" else pyreadstat.read_dta
+    encoding = encoding and encoding.replace("latin-", "latin")  # as iconv spells it
+    fault = f"this is no {kind} file, or it is damaged, or its text needs another --encoding, such as cp1252"
+    with unreadable(fault, "encoding"):
+        frame, about = read_file(
+            str(path), encoding=encoding, user_missing=True, disable_datetime_conversion=True
+        )
     if frame.empty:
         raise ValueError("the file holds no rows")
-    declared = {
-        name: Declared(
+    columns, declared = [], {}
+    for name, cells in frame.items():
+        labels = about.variable_value_labels.get(name, {})
+        spans = [(span["lo"], span["hi"]) for span in about.missing_ranges.get(name, [])]
+        missing = declared_missing([*cells.dropna().unique(), *labels], spans) if spans else frozenset()
+        missing |= set(about.missing_user_values.get(name, []))  # Stata's .a to .z
+        dates = _dates(cells, missing, about.original_variable_types.get(name) or "")
+        columns.append(cells.mask(cells == "") if dates is None else dates.astype("category"))
+        declared[name] = Declared(
             about.column_names_to_labels.get(name) or "",
-            about.variable_value_labels.get(name, {}),
+            {spelt(code): label for code, label in labels.items()},
+            missing,
             is_nominal=about.variable_measure.get(name) == "nominal",
+            is_date=dates is not None,
         )
-        for name in frame
-    }
-    columns = [column if column.dtype.kind in "iuf" else column.map(_cell) for _, column in frame.items()]
     cells = pd.concat(columns, axis=1, ignore_index=True)
     return Sheet(list(frame), cells.set_axis(cells.index + 1), declared=declared)
 
 
-def _cell(value: object) -> object:
-    """Dates and times become text, so that they are labels. An empty string is how a text is missing."""
-    if pd.isna(value):  # type: ignore[call-overload]
+def declared_missing(values: list[Any], spans: list[tuple[Any, Any]]) -> frozenset[str]:
+    """Those of a column's values, and of the spans' own ends, that lie in these spans."""
+    values = [*values, *(low for low, high in spans if low == high)]
+    return frozenset(spelt(value) for value in values if any(low <= value <= high for low, high in spans))
+
+
+def _dates(cells: "pd.Series[Any]", missing: frozenset[str], display: str) -> "pd.Series[Any] | None":
+    """The cells as text, if their display format is one of a date or a time."""
+    if not re.match("|".join([*_TIMES, _OTHER_TIMES]), display):
         return None
-    return value if isinstance(value, int | float) else str(value) or None
+    values = pd.to_numeric(cells, errors="coerce").dropna()
+    values = values[~values.map(spelt).isin(missing)]
+    text = values.map(spelt)
+    for pattern, (unit, first) in _TIMES.items():
+        if re.match(pattern, display):
+            times = np.datetime64(first, "ms") + np.rint(values.to_numpy(float) * unit).astype(
+                "timedelta64[ms]"
+            )
+            text = pd.Series(times, values.index).astype(str)
+    if period := re.match(r"%-?t([wmqh])", display):
+        years, parts = divmod(values.astype(int), _PERIODS[period[1]])
+        text = (1960 + years).astype(str) + period[1] + (parts + 1).astype(str)
+    elif re.match("[DM]?TIME", display):
+        text = values.map(lambda time: f"{time // 3600:02.0f}:{time // 60 % 60:02.0f}:{time % 60:02g}")
+    return text.reindex(cells.index)

@@ -1,7 +1,6 @@
 """Numbers as people write them: either decimal mark, grouped thousands, currency, percent and flags."""
 
 import re
-from collections.abc import Iterable
 
 MARKS = (".", ",")
 _CURRENCY = "[$€£¥₦₹]"
@@ -22,13 +21,18 @@ def _grammar(mark: str, group: str) -> re.Pattern[str]:
     )
 
 
-_GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
+_GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", "."), "": _grammar("\0", "\0")}
 _PLAIN_SIGNS = str.maketrans("\u2212\uff0d\uff0e\uff0c", "--.,")  # the true minus, and full-width signs
 _NOT_DIGITS = re.compile(r"\D")
 
 
-def parse(cell: str, mark: str) -> float | None:
-    """The nearest float64 to what `cell` spells with this decimal mark, or None. 5% is 0.05, (5) is -5."""
+def parse(cell: str, mark: str | None = None) -> float | None:
+    """The nearest float64 to what `cell` spells with this decimal mark, or None. 5% is 0.05, (5) is -5.
+
+    A `mark` of None is either one, and "" is neither.
+    """
+    if mark is None:
+        return by_point if (by_point := parse(cell, ".")) is not None or "," not in cell else parse(cell, ",")
     match = _GRAMMARS[mark].fullmatch(
         cell.strip() if cell.isascii() else cell.strip().translate(_PLAIN_SIGNS)
     )
@@ -39,11 +43,11 @@ def parse(cell: str, mark: str) -> float | None:
     if minus > 1 or ("(" in before) != (")" in after):
         return None
     exponent = int(power or 0) - 2 * ("%" in after)
-    return float(f"{'-' * minus}{_NOT_DIGITS.sub('', whole)}.{fraction}e{exponent}")
+    return float(f"{'-' if minus else ''}{_NOT_DIGITS.sub('', whole)}.{fraction}e{exponent}")
 
 
 def is_number(cell: str) -> bool:
-    return any(parse(cell, mark) is not None for mark in MARKS)
+    return parse(cell) is not None
 
 
 def is_gap(cell: str) -> bool:
@@ -65,24 +69,15 @@ def unit(cell: str) -> str:
     return "".join(re.findall(f"%|{_CURRENCY}", cell))
 
 
-def ambiguity(cell: str, place: str) -> ValueError:
-    return ValueError(
-        f"{place} holds {cell!r}, which may be {parse(cell, '.'):g} or {parse(cell, ','):g}: "
-        "give --decimal point or --decimal comma"
+def mark_shown(cell: str, point_is_usual: bool) -> str:
+    """The one mark that can explain `cell`, or ""."""
+    marks = [mark for mark in MARKS if ("." in cell or "," in cell) and parse(cell, mark) is not None]
+    return marks[0] if len(marks) == 1 or (marks and point_is_usual and "." in cell) else ""
+
+
+def may_be_ticks(cell: str) -> bool:
+    """Whether `cell`, like 1,3, may list the codes of several answers."""
+    codes = cell.replace(" ", "").split(",")
+    return len(set(codes)) == len(codes) > 1 and all(
+        re.fullmatch(r"[1-9]|[12]\d|9[6-9]", code) for code in codes
     )
-
-
-def decimal_mark(rows: Iterable[tuple[int, Iterable[str]]], point_is_usual: bool) -> str:
-    """The mark of the first cell that only one mark can explain. `rows` are numbered, and read lazily."""
-    doubt = None
-    for number, row in rows:
-        for cell in row:
-            if "." in cell or "," in cell:
-                marks = [mark for mark in MARKS if parse(cell, mark) is not None]
-                if len(marks) == 1:
-                    return marks[0]
-                if marks and not doubt and not (point_is_usual and "." in cell):
-                    doubt = ambiguity(cell, f"row {number}")
-    if doubt:
-        raise doubt
-    return "."

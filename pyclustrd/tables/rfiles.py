@@ -4,25 +4,32 @@ rdata parses the file. Its conversion to pandas is not used: that loses repeated
 classes, and fails on objects beside the table that have nothing to do with it.
 """
 
+import sys
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from traceback import walk_tb
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
 from rdata import conversion, parser
 from rdata.parser import RObject, RObjectType
 
-from pyclustrd.tables.columns import Declared, listing
+from pyclustrd.tables.columns import Declared, spelt
+from pyclustrd.tables.labelled import declared_missing
+from pyclustrd.tables.messages import listing
 from pyclustrd.tables.sheet import Sheet, choose, unreadable
 
 _NUMERIC = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL)
 _UNREADABLE = "this is not a file of R data, or it cannot be read"
-_LOGICAL_LABELS = {0: "FALSE", 1: "TRUE"}
+_LOGICAL_LABELS = {"0": "FALSE", "1": "TRUE"}
 _OTHER_TIMES = {"yearmon", "yearqtr", "dates", "times", "ITime"}
+_ZSTD = b"\x28\xb5\x2f\xfd"
 
 _Column = tuple[str, "pd.Series[Any] | None", Declared]  # None for what no table can hold, such as a list
 
@@ -99,16 +106,29 @@ def _symbol(tag: RObject) -> str:
 
 
 def _parse(path: Path) -> RObject:
-    constructors = {**parser.DEFAULT_ALTREP_MAP, b"compact_intseq": _sequence}
+    constructors, data = {**parser.DEFAULT_ALTREP_MAP, b"compact_intseq": _sequence}, path.read_bytes()
+    if data.startswith(_ZSTD):
+        with unreadable(
+            "this is compressed with zstd, which before Python 3.14 needs backports.zstd installed"
+        ):
+            zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+            data = zstd.decompress(data)
     try:
         with unreadable(_UNREADABLE), warnings.catch_warnings(action="ignore"):
-            return parser.parse_file(path, altrep_constructor_dict=constructors).object
+            return parser.parse_data(data, altrep_constructor_dict=constructors).object
     except ValueError as error:
-        if path.suffix.lower() != ".rds" and (name := _object_at_fault(error.__cause__ or error)):
+        # rdata does not say where it failed, but its calls do: the outermost with a name and no value yet.
+        calls = [frame.f_locals for frame, _ in walk_tb((error.__cause__ or error).__traceback__)]
+        name = next((_symbol(call["tag"]) for call in calls if call.get("tag") and "car" not in call), None)
+        is_raw = getattr(calls[-1].get("info"), "type", None) is RObjectType.RAW
+        advice = 'in R, save the table alone, as in saveRDS(Filter(Negate(is.raw), table), "table.rds")'
+        if path.suffix.lower() != ".rds" and name:
+            cause = " for the raw bytes in it" if is_raw else ""
             raise ValueError(
-                f"the object {name!r} cannot be read, and hides what else the workspace holds: "
-                'in R, save the table alone, as in saveRDS(table, "table.rds")'
+                f"the object {name!r} cannot be read{cause}, and hides the rest: {advice}"
             ) from None
+        if is_raw:
+            raise ValueError(f"a column or an attribute of raw bytes cannot be read: {advice}") from None
         raise
 
 
@@ -116,12 +136,6 @@ def _sequence(state: RObject) -> tuple[Any, Any]:
     """R's compact form of a:b, which rdata 1.1.0 cuts short if it counts down."""
     length, start, step = map(int, state.value)
     return replace(state.info, type=RObjectType.INT), start + step * np.arange(length)
-
-
-def _object_at_fault(error: BaseException) -> str | None:
-    """rdata does not say where it failed, but its outermost call that has a name and no value yet does."""
-    calls = (frame.f_locals for frame, _ in walk_tb(error.__traceback__))
-    return next((_symbol(call["tag"]) for call in calls if call.get("tag") and "car" not in call), None)
 
 
 def _row_names(table: _Value) -> list[str]:
@@ -163,20 +177,24 @@ def _cells(value: _Value) -> "pd.Series[Any]":
         return pd.Series(whole, dtype=object).mask(whole == np.iinfo(np.int64).min)  # long ids stay exact
     if classes & {"Date", "POSIXct"}:
         times = pd.to_datetime(cells, unit="D" if "Date" in classes else "s", errors="coerce")
+        if "POSIXct" in classes:  # the clock time in its zone, or else UTC, which then shows as +00:00
+            times = times.dt.tz_localize("UTC")
+            with suppress(LookupError, ValueError, OSError):
+                times = times.dt.tz_convert(ZoneInfo(value.attribute("tzone")[0])).dt.tz_localize(None)
         return times.astype(str).where(times.notna()).astype("category")
     if "yearmon" in classes:
         months = (12 * cells).round().dropna().astype(int)
         return months.map(lambda m: f"{m // 12}-{m % 12 + 1:02}").reindex(cells.index).astype("category")
-    if classes & _OTHER_TIMES:
-        return cells.astype("category")
-    is_missing = cells.isin(value.attribute("na_values"))  # as haven keeps them from SPSS
-    if bounds := value.attribute("na_range"):
-        is_missing |= cells.between(*bounds)
-    return cells.mask(is_missing)
+    return cells.astype("category") if classes & _OTHER_TIMES else cells
 
 
 def _declared(value: _Value) -> Declared:
-    description = "".join(map(str, value.attribute("label")))
-    if labels := value.attributes.get("labels"):
-        return Declared(description, dict(zip(labels.vector(), labels.attribute("names"), strict=False)))
-    return Declared(description, _LOGICAL_LABELS if value.type is RObjectType.LGL else {})
+    """haven keeps the labels and the missing codes of SPSS as attributes."""
+    labels = _LOGICAL_LABELS if value.type is RObjectType.LGL else {}
+    if named := value.attributes.get("labels"):
+        labels = dict(zip(map(spelt, named.vector()), named.attribute("names"), strict=False))
+    spans = [(code, code) for code in value.attribute("na_values")] + [tuple(value.attribute("na_range"))]
+    values = [*pd.Series(value.vector()).dropna().unique(), *value.attribute("labels")] if any(spans) else []
+    is_date = bool(set(value.attribute("class")) & {"Date", "POSIXct", *_OTHER_TIMES})
+    missing = declared_missing(values, list(filter(None, spans)))
+    return Declared("".join(map(str, value.attribute("label"))), labels, missing, is_date=is_date)

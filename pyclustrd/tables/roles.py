@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cached_property
 
 import numpy as np
 
-from pyclustrd.tables.categories import MANY_LEVELS, has_few_levels
-from pyclustrd.tables.columns import ID_NAME, Codes, Column, listing
-from pyclustrd.tables.gaps import NO_OTHER_CODES
+from pyclustrd.fitting.questions import Question
+from pyclustrd.tables import codes
+from pyclustrd.tables.columns import Column
+from pyclustrd.tables.labels import MANY_LEVELS, has_few_levels, is_label, may_be_id, names_no_answer
+from pyclustrd.tables.messages import TableError, listing
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,23 @@ class Roles:
     labels: list[Column]
     left_out: list[Column]
     empty: list[Column]
-    key: Column | None  # the label that names the rows
+    chosen_key: Column | None
+
+    @property
+    def numeric(self) -> list[Column]:
+        return [column for column in self.variables if column not in self.categorical]
+
+    @cached_property
+    def key(self) -> Column | None:
+        """What names the rows: unless chosen, the first label that tells them apart, with words first."""
+        distinct = (column for column in self.labels if len(set(column.text) - {""}) == len(column.cells))
+        return self.chosen_key or min(distinct, key=lambda c: all(map(str.isdigit, c.text)), default=None)
+
+    def without(self, names: Sequence[str]) -> "Roles":
+        gone = [column for column in self.variables if column.name in names]
+        if len(variables := [column for column in self.variables if column not in gone]) < 2:
+            raise ValueError(f"fewer than two variables are left without the constant ones, {listing(names)}")
+        return replace(self, variables=variables, left_out=self.left_out + gone)
 
 
 def guess_roles(
@@ -35,9 +54,9 @@ def guess_roles(
     key = _named(every, row_names) if row_names else None
     excluded = set(_select(every, exclude))
     chosen = dict.fromkeys(_select(every, [*columns, *include, *categorical]))  # an ordered set
-    takes_words = all_categorical or words_categorical
-    variables, labels, left_out, empty = set(), [], [], []
+    variables, labels, left_out, empty, ids, measured = set(), [], [], [], [], []
     for column in every:
+        is_first = column is every[0]
         if column is key:
             labels.append(column)
         elif column in excluded:
@@ -49,64 +68,72 @@ def guess_roles(
         elif columns:
             is_text = not column.name or not np.isfinite(column.values).any()
             (labels if is_text else left_out).append(column)
-        elif column.is_label(is_first=column is every[0]) and not (takes_words and _is_answer(column)):
-            labels.append(column)
+        elif is_label(column, is_first):
+            is_answer = (all_categorical or words_categorical) and column.name and has_few_levels(column)
+            (variables.add if is_answer and not names_no_answer(column) else labels.append)(column)
+        elif may_be_id(column, is_first):
+            ids.append(column)
         elif all_categorical and column.cells.nunique() > MANY_LEVELS and not has_few_levels(column):
-            raise ValueError(
-                f"column {column.name!r} has {column.cells.nunique():,} different values, and this method "
-                f"takes only categories: give --exclude {column.name!r}, or --categorical {column.name!r}"
-            )
+            measured.append(column)
         else:
             variables.add(column)
+    _refuse_doubtful(ids, measured)
     ordered = [column for column in (chosen if columns else every) if column in variables]
-    _check_names(ordered, labels, every)
+    _check_names(ordered, every)
     as_categories = set(_select(every, categorical)) | (variables if all_categorical else set())
     if words_categorical:
         guessed = variables - as_categories - set(_select(every, include))
-        as_categories |= {column for column in guessed if column.is_label(is_first=column is every[0])}
-    return Roles(ordered, as_categories, labels, left_out, empty, key or _best_row_names(labels))
+        as_categories |= {column for column in guessed if is_label(column, column is every[0])}
+    return Roles(ordered, as_categories, labels, left_out, empty, key)
 
 
-def known_roles(
-    every: list[Column], levels: Mapping[str, Sequence[str] | None], row_names: str | None
-) -> Roles:
+def known_roles(every: list[Column], known: Mapping[str, Question], row_names: str | None) -> Roles:
     """The variables are known by name. Every other column is left out, whatever it holds."""
-    if absent := [name for name in levels if all(column.name != name for column in every)]:
-        present = [column.name for column in every]
-        raise ValueError(
+    present = [column.name for column in every]
+    if absent := sorted(known.keys() - present):
+        raise TableError(
             f"the model needs columns that the file lacks: {listing(absent)}; it has {listing(present)}"
-            " (if those are not its names, see --header-row and --separator)"
+            " (if those are not its names, see --header-row and --separator)",
+            "header_row",
+            "separator",
         )
-    variables = [_named(every, name) for name in levels]
-    others = [column for column in every if column.name not in levels]
+    variables = [_named(every, name) for name in known]
+    codes.refuse_changed_labels(variables, known)
+    others = [column for column in every if column.name not in known]
     key = next((column for column in others if column.name == (row_names or "")), None)
-    categorical = {column for column in variables if levels[column.name] is not None}
+    categorical = {column for column in variables if known[column.name].levels is not None}
     return Roles(variables, categorical, [key] if key else [], [c for c in others if c is not key], [], key)
 
 
-def assign_codes(every: list[Column], requests: Sequence[str], may_be_absent: bool) -> list[str]:
-    """Each request is a list of codes for all columns, or "a,c:f=codes", which overrules that for some.
-
-    Returns the same requests without ranges, for a file whose columns stand in another order.
-    """
-    general: set[str] = set()
-    own: dict[Column, set[str]] = {}
+def assign_codes(every: list[Column], requests: Sequence[str], known: Mapping[str, Question]) -> None:
+    """Each request is a list of codes for all columns, or "a,c:f=codes", which overrules that for some."""
+    general: list[str] = []
+    own: dict[Column, list[str]] = {}
     for request in requests:
-        names, _, codes = request.rpartition("=")
-        words = {word.strip() for word in codes.split(",")} - {""}
-        for column in _select(every, [names], may_be_absent) if names else ():
-            own.setdefault(column, set()).update(words)
-        general |= set() if names else words
+        names, _, listed = request.rpartition("=")
+        for words in [own.setdefault(c, []) for c in _select(every, [names])] if names else [general]:
+            words += filter(None, map(str.strip, listed.split(",")))
     for column in every:
-        words = own.get(column, general)
-        are_all = NO_OTHER_CODES in words
-        column.codes = Codes(frozenset(words - {NO_OTHER_CODES}), are_all, are_all and column in own)
-    by_name = [f"{column.name}={','.join(sorted(words))}" for column, words in own.items() if column.name]
-    return [",".join(sorted(general))] * bool(general) + by_name
+        question = known.get(column.name, Question())
+        if not column.declared.value_labels:
+            column.declared = replace(column.declared, value_labels=question.value_labels)
+        codes.assign(column, own.get(column, general), column in own, question)
 
 
-def _is_answer(label: Column) -> bool:
-    return bool(label.name) and not ID_NAME.fullmatch(label.name) and has_few_levels(label)
+def _refuse_doubtful(ids: list[Column], measured: list[Column]) -> None:
+    if ids:
+        names = ",".join(column.name for column in ids)
+        doubts = listing(f"column {c.name!r} may hold ids ({', '.join(c.text[:3])}, ...)" for c in ids)
+        raise ValueError(
+            f"{doubts}: give --row-names or --exclude {names!r} if so, or else --include {names!r}"
+        )
+    if measured:
+        names = ",".join(column.name for column in measured)
+        counts = listing(f"{c.name!r} has {c.cells.nunique():,} different values" for c in measured)
+        raise ValueError(
+            f"column {counts}, and this method takes only categories: "
+            f"give --exclude {names!r}, or --categorical {names!r}"
+        )
 
 
 def _named(every: list[Column], name: str) -> Column:
@@ -121,27 +148,24 @@ def _named(every: list[Column], name: str) -> Column:
     return matches[0]
 
 
-def _select(every: list[Column], requests: Sequence[str], may_be_absent: bool = False) -> list[Column]:
+def _select(every: list[Column], requests: Sequence[str]) -> list[Column]:
     """Each request is a name or, failing that, a list of names and ranges such as "a,c:f"."""
     names, selected = {column.name for column in every}, []
     for request in requests:
         for part in [request] if request in names else request.split(","):
-            if part not in names and ":" in part:
-                first, last = sorted(every.index(_named(every, end)) for end in part.split(":", 1))
-                selected += every[first : last + 1]
-            elif part.strip() in names or not may_be_absent:
-                selected.append(_named(every, part))
+            if part.strip() in names:
+                selected += [column for column in every if column.name == part.strip()]
+            else:
+                places = [every.index(_named(every, end)) for end in part.split(":", 1)]
+                selected += every[min(places) : max(places) + 1]
     return selected
 
 
-def _check_names(variables: list[Column], labels: list[Column], every: list[Column]) -> None:
-    for column in variables:
-        if not column.name:
-            raise ValueError(
-                f"column {every.index(column) + 1} has no name: name it, or choose with --columns"
-            )
-    for name, count in Counter(column.name for column in variables + labels).items():
-        if name and count > 1:
+def _check_names(variables: list[Column], every: list[Column]) -> None:
+    if unnamed := [every.index(column) + 1 for column in variables if not column.name]:
+        raise ValueError(f"column {unnamed[0]} has no name: name it, or choose with --columns")
+    for name, count in Counter(column.name for column in variables).items():
+        if count > 1:
             raise ValueError(f"{count} columns are named {name!r}: rename all but one")
     if len(variables) < 2:
         raise ValueError(
@@ -149,9 +173,3 @@ def _check_names(variables: list[Column], labels: list[Column], every: list[Colu
             f"{listing([column.name[:60] for column in every])}: "
             "see --separator, --header-row and --include, or for words --categorical and --method clusca"
         )
-
-
-def _best_row_names(labels: list[Column]) -> Column | None:
-    """The first label that tells all rows apart, with names before numbers."""
-    distinct = [column for column in labels if len(set(column.text) - {""}) == len(column.cells)]
-    return min(distinct, key=lambda column: all(map(str.isdigit, column.text)), default=None)

@@ -1,7 +1,7 @@
 """The table that the reader returns, and the notes on how it was read."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -9,148 +9,156 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from pyclustrd.core.names import counted
-from pyclustrd.tables import gaps
-from pyclustrd.tables.categories import as_categories, has_few_levels
-from pyclustrd.tables.columns import ID_NAME, Column, listing, spelt
+from pyclustrd.core.arrays import Ints
+from pyclustrd.fitting.questions import Question
+from pyclustrd.tables import codes, numbers
+from pyclustrd.tables.categories import as_categories, unticked, with_unticked
+from pyclustrd.tables.columns import Column
+from pyclustrd.tables.labels import has_few_levels, names_no_answer
+from pyclustrd.tables.messages import listing
 from pyclustrd.tables.roles import Roles
+from pyclustrd.tables.sheet import Sheet
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """The variables of a file, its other columns, and lines that say how it was read."""
 
-    data: pd.DataFrame  # float64 or categorical, indexed by the row names or else from 1
-    labels: pd.DataFrame  # text; without the column that became the index
+    answers: pd.DataFrame  # float64 or categorical, with NaN for a gap; by row name, or else by `places`
     notes: list[str]
-    descriptions: dict[str, str]  # the question behind a column's name, where the file gives it
-    _others: dict[str, Column] = field(repr=False)
-    _index: "pd.Index[Any]" = field(repr=False)
-    kept: npt.NDArray[np.bool_] = field(repr=False)  # which of the file's rows are in `data` and `labels`
-    codes: dict[str, list[float | str]]  # the missing codes of each variable
-    _categorical: set[Column] = field(repr=False)
-    missing_codes: Sequence[str] = ()  # as they were asked for, but without ranges of columns
+    kept: npt.NDArray[np.bool_]  # which of the file's rows are in `answers`, `data` and `labels`
+    places: Ints  # of the file's rows among its rows of data, from 1; an empty row leaves a hole
+    roles: Roles
+    _every: list[Column]
+    sheet: Sheet
+    _index: "pd.Index[Any]"
+    _unticked: Mapping[str, float | str | None]
     fills: Mapping[str, float | str] = field(default_factory=dict)  # what takes a gap's place, by variable
-    n_filled: int = 0
 
-    def complete_rows(self) -> "Table":
-        """Without the rows that have a gap, and without the categories that only those had."""
-        gaps = self.data.isna()
-        kept = ~gaps.any(axis=1).to_numpy()
-        if kept.all():
-            return self
-        by_column = [
-            f"{name} {count:,}" for name, count in gaps.sum().nlargest(gaps.shape[1]).items() if count
-        ]
-        if not kept.any():
-            raise ValueError(
-                f"every row has a gap (by column: {listing(by_column)}): "
-                "give --missing impute, or --exclude the columns that have most"
-            )
-        data = self.data[kept]
-        used = {name: data[name].cat.remove_unused_categories() for name in data.select_dtypes("category")}
-        note = (
-            f"Dropped {np.count_nonzero(~kept):,} of {counted(len(kept), 'row')} for their gaps "
-            f"(gaps by column: {listing(by_column)})"
-        )
-        data = pd.DataFrame({name: used.get(name, cells).array for name, cells in data.items()}, data.index)
-        return replace(self, data=data, labels=self.labels[kept], kept=kept, notes=[*self.notes, note])
+    @cached_property
+    def data(self) -> pd.DataFrame:
+        """The answers, with any `fills` in their gaps."""
+        return self.answers.fillna(dict(self.fills)) if self.fills else self.answers
 
-    def filled(self, fills: Mapping[str, float | str]) -> "Table":
-        """With these values in the gaps."""
-        gaps = self.data.isna()
-        counts = {str(name): int(count) for name, count in gaps.sum().items() if count}
-        n_rows = int(gaps.any(axis=1).sum())
-        by_column = [f"{count:,} in {name} with {spelt(fills[name])}" for name, count in counts.items()]
-        note = (
-            f"Filled {counted(sum(counts.values()), 'cell')} in {counted(n_rows, 'row')} "
-            f"with the median or the commonest category: {listing(by_column)}"
-        )
-        return replace(
-            self,
-            data=self.data.fillna({name: fills[name] for name in counts}),
-            fills=fills,
-            n_filled=sum(counts.values()),
-            notes=self.notes + [note] * bool(counts),
+    @property
+    def n_filled(self) -> int:
+        return int(self.data.count().sum() - self.answers.count().sum()) if self.fills else 0
+
+    @property
+    def descriptions(self) -> dict[str, str]:
+        """The question behind a column's name, where the file gives it."""
+        return {column.name: text for column in self._every if (text := column.declared.description)}
+
+    @property
+    def questions(self) -> dict[str, Question]:
+        """What a later file inherits of each variable."""
+        return {
+            column.name: self._question(column, self.data[column.name]) for column in self.roles.variables
+        }
+
+    def _question(self, column: Column, cells: "pd.Series[Any]") -> Question:
+        is_numeric = column not in self.roles.categorical
+        return Question(
+            None if is_numeric else cells.cat.categories.tolist(),
+            sorted(column.codes.words),
+            column.codes.are_all,
+            self.fills.get(column.name),
+            self._unticked[column.name],
+            [float(cells.min()), float(cells.max())] if is_numeric else [],
+            dict(column.declared.value_labels),
         )
 
     @cached_property
+    def labels(self) -> pd.DataFrame:
+        """As text, without the one that names the rows."""
+        labels = {name: c.shown for name, c in self._others.items() if c.name and c in self.roles.labels}
+        return pd.DataFrame(labels, self._index)[self.kept]
+
+    @cached_property
+    def _others(self) -> dict[str, Column]:
+        used, others = {*self.roles.variables, self.roles.key}, {}
+        for number, column in enumerate(self._every, 1):
+            if column not in used and (column.name or not np.array_equal(column.values, self.places)):
+                is_free = column.name and column.name not in others and column.name not in self.answers
+                others[column.name if is_free else f"{column.name} (column {number})".strip()] = column
+        return others
+
+    @cached_property
     def others(self) -> pd.DataFrame:
-        """The labels and the columns that were left out, as text and in the file's order."""
+        """The columns that are not variables, as they were written and in the file's order."""
+        self.sheet.restore(self._others.values())
         return pd.DataFrame({name: column.shown for name, column in self._others.items()}, self._index)
 
     @cached_property
     def passive(self) -> pd.DataFrame:
         """Those of `others` that can describe a cluster, as numbers or categories: no ids or free text."""
-        passive: dict[str, Any] = {}
+        passive, labels = {}, set(self.roles.labels)
         for name, column in self._others.items():
-            if column.is_empty or ID_NAME.fullmatch(name):
+            is_text = column in labels or column in self.roles.categorical or column.is_factor
+            if column.is_empty or names_no_answer(column):
                 continue
-            is_text = name in self.labels or column.is_factor or column.is_labelled
-            is_text |= column in self._categorical
-            if not is_text and (np.isfinite(column.values) | column.gaps).all():
-                passive[name] = column.real_values
+            if not (is_text or column.is_labelled) and (np.isfinite(column.values) | column.gaps).all():
+                cells: Any = column.real_values
             elif has_few_levels(column):
-                passive[name] = as_categories(column)
+                cells, _ = as_categories(column)
+            else:
+                continue
+            passive[name] = with_unticked(column, cells, unticked(column, cells))
         return pd.DataFrame(passive, self._index)
 
 
-def build_table(
-    every: list[Column],
-    roles: Roles,
-    levels: Mapping[str, Sequence[str] | None],
-    ranges: Mapping[str, Sequence[float]],
-    mark_is_given: bool,
-    keep_gaps: bool,
-    notes: list[str],
-) -> Table:
-    key = roles.key
-    index = pd.Index(key.text, name=key.name or None) if key else pd.RangeIndex(1, len(every[0].cells) + 1)
-    values = {
-        column.name: as_categories(column, levels.get(column.name) or ())
-        if column in roles.categorical
-        else column.checked(key, mark_is_given)
-        for column in roles.variables
-    }
-    data = pd.DataFrame(values, index)
-    gaps.refuse_likely_codes(roles.variables, ranges)
-    if not keep_gaps:
-        gaps.refuse_gaps(data, roles.variables, key)
-
-    labels = {column.name: column.shown for column in roles.labels if column is not key and column.name}
-    beside = {*roles.labels, *roles.left_out} - {key}
-    others: dict[str, Column] = {}
-    for number, column in enumerate(every, 1):
-        if column in beside and (column.name or number > 1):
-            is_free = column.name and column.name not in others and column.name not in values
-            others[column.name if is_free else f"{column.name} (column {number})".strip()] = column
-    descriptions = {column.name: text for column in every if (text := column.declared.description)}
-    notes, kept = [*_notes(roles), *notes], np.ones(len(index), dtype=bool)
-    codes = {column.name: column.codes.values for column in roles.variables}
-    labelled = pd.DataFrame(labels, index)
-    return Table(data, labelled, notes, descriptions, others, index, kept, codes, roles.categorical)
+def build_table(sheet: Sheet, every: list[Column], roles: Roles, known: Mapping[str, Question]) -> Table:
+    """With all rows, and with NaN for a gap."""
+    places = np.asarray(sheet.cells.index if sheet.places is None else sheet.places[: len(sheet.cells)])
+    index = pd.Index(roles.key.text, name=roles.key.name or None) if roles.key else pd.Index(places)
+    values, merged, blanks = {}, [], {}
+    for column in roles.variables:
+        question, name = known.get(column.name), column.name
+        if column in roles.categorical:
+            cells, spellings = as_categories(column, question.levels or () if question else ())
+            merged += [f"{name} {same}" for same in spellings]
+        else:
+            cells = column.checked(roles.key)  # type: ignore[assignment]
+        blanks[name] = question.unticked if question else unticked(column, cells)
+        values[name] = cells
+    codes.refuse_doubtful(roles.variables, known)
+    if boxes := [column for column in roles.variables if blanks[column.name] is not None]:
+        # An empty box is an answer only from someone who has answered something.
+        has_others = len(boxes) < len(values)
+        is_silent = np.all([pd.isna(cells) for cells in values.values()], axis=0) & has_others
+        for column in boxes:
+            values[column.name] = with_unticked(column, values[column.name], blanks[column.name])
+            values[column.name][is_silent] = np.nan
+    notes = [*_notes(roles, boxes, merged), *sheet.notes]
+    answers, kept = pd.DataFrame(values, index), np.ones(len(index), dtype=bool)
+    return Table(answers, notes, kept, places, roles, every, sheet, index, blanks)
 
 
-def _notes(roles: Roles) -> Iterator[str]:
+def _notes(roles: Roles, boxes: list[Column], merged: list[str]) -> Iterator[str]:
     def names(columns: Sequence[Column]) -> list[str]:
-        return [(column.name or "(unnamed)") + " (row names)" * (column is roles.key) for column in columns]
+        return [f"{c.name or '(unnamed)'} (row names)" if c is roles.key else c.name for c in columns]
 
-    numeric = [column for column in roles.variables if column not in roles.categorical]
     coded = [column for column in roles.variables + roles.left_out if column.codes.words]
-    doubtful = [column for column in roles.left_out if column.cells.dtype.kind in "iuf"]
+    flags = {c.name: sum(numbers.is_flagged(cell) for _, cell in c.typed()) for c in roles.numeric}
     lists = {
         f"Variables ({len(roles.variables):,})": names(roles.variables),
         "As categories": names([column for column in roles.variables if column in roles.categorical]),
+        "Tick boxes, in which an empty cell is an answer": names(boxes),
+        "Spellings read as one category": merged,
         "Clustered by their codes, not as categories (see --categorical)": names(
-            [column for column in numeric if column.is_labelled and column.cells.nunique() > 2]
+            [column for column in roles.numeric if column.is_labelled and column.cells.nunique() > 2]
         ),
         "Labels, not clustered": names(roles.labels),
         "Left out": names(roles.left_out),
         "No values, so not variables": names(roles.empty),
         "Missing codes, read as gaps": [f"{c.name} {count:,}" for c in coded if (count := c.coded.sum())],
         "Left out, with values such as 99 taken as real (see --missing-codes)": names(
-            list(filter(gaps.likely_codes, doubtful))
+            [
+                c
+                for c in roles.left_out
+                if codes.likely_codes(c) or (codes.labelled_codes(c) and not c.is_labelled)
+            ]
         ),
-        "Flags after numbers, ignored": [f"{c.name} {count:,}" for c in numeric if (count := c.flags)],
+        "Flags after numbers, ignored": [f"{name} {count:,}" for name, count in flags.items() if count],
     }
     return (f"{title}: {listing(entries)}" for title, entries in lists.items() if entries)

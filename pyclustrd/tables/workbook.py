@@ -1,33 +1,33 @@
 """Excel's .xlsx files."""
 
+import io
 import re
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-import numpy as np
 import pandas as pd
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from pyclustrd.core.names import counted
-from pyclustrd.tables import numbers
 from pyclustrd.tables.columns import spelt
 from pyclustrd.tables.header import Layout, find_header
 from pyclustrd.tables.sheet import Sheet, choose, under_header, unreadable
 
 _DAMAGED = "this is not an Excel workbook, or it is damaged"
 MAX_CELLS = 100_000_000  # calamine lays out every cell up to the farthest one, and aborts if it cannot
+_NEW_ERROR = re.compile(rb"(?<=v>)#(?!N/A|DIV/0|REF|NAME|NUM|NULL|VALUE)[A-Z_]+[!?]?(?=</)")
 
 
-def read(path: Path, wanted: str | None, mark: str | None, layout: Layout) -> Sheet:
+def read(path: Path, wanted: str | None, layout: Layout) -> Sheet:
     with unreadable(_DAMAGED):
         sources = _sources(path)
     if huge := [
         name for name, source in sources.items() if _extent(source) > MAX_CELLS and wanted in (None, name)
     ]:
         raise ValueError(f"sheet {huge[0]!r} spans more than the limit of {MAX_CELLS:,} cells")
-    with unreadable(_DAMAGED), CalamineWorkbook.from_path(path) as book:
+    with unreadable(_DAMAGED), CalamineWorkbook.from_filelike(_readable(path, sources)) as book:
         sheets = {
             sheet.name: book.get_sheet_by_name(sheet.name)
             for sheet in book.sheets_metadata
@@ -47,9 +47,7 @@ def read(path: Path, wanted: str | None, mark: str | None, layout: Layout) -> Sh
     header = find_header([["" if cell is None else spelt(cell) for cell in row] for row in head], layout)
     skip = header.rows_above_data
     cells = pd.DataFrame(rows[skip:], range(skip + 1, len(rows) + 1), range(len(rows[0])))
-    typed = cells.select_dtypes(exclude=np.number).itertuples(name=None)
-    words = ((number, (cell for cell in row if isinstance(cell, str))) for number, *row in typed)
-    sheet = under_header(header, cells, mark or numbers.decimal_mark(words, point_is_usual=False))
+    sheet = under_header(header, cells)
     if hidden := sheet.cells.index.isin(_hidden_rows(sources[name])).sum():
         sheet.notes.append(f"Read like the rest: {counted(int(hidden), 'hidden row')}")
     return sheet
@@ -59,6 +57,16 @@ def _cell(value: Any) -> Any:
     if type(value) is int:
         return value
     return str(value).strip().removesuffix(" 00:00:00") or None
+
+
+def _readable(path: Path, sources: dict[str, bytes]) -> io.BytesIO:
+    """calamine refuses a workbook for one error that it does not know, such as #SPILL!. Those become #N/A."""
+    if not any(map(_NEW_ERROR.search, sources.values())):
+        return io.BytesIO(path.read_bytes())
+    with ZipFile(path) as archive, ZipFile(mended := io.BytesIO(), "w") as copy:
+        for name in archive.namelist():
+            copy.writestr(name, _NEW_ERROR.sub(b"#N/A", archive.read(name)))
+    return io.BytesIO(mended.getvalue())
 
 
 def _sources(path: Path) -> dict[str, bytes]:

@@ -56,6 +56,19 @@ def test_tune_and_stability_like_r_are_the_r_named_functions(run):
     np.testing.assert_array_equal(list(jaccard.values()), local.Jaccard.T)
 
 
+@pytest.mark.parametrize(
+    ("options", "cells"),
+    [
+        ("-k 2:3", [(2, 1), (3, 1), (3, 2)]),
+        ("", [(3, 2), (4, 2), (4, 3)]),
+        ("-k 4 --columns rent,crime", [(4, 2)]),
+    ],
+)
+def test_tune_tries_every_number_of_clusters(run, options, cells):
+    grid = json.loads(run(f"tune economies {options} --starts 1 --json").out)["grid"]
+    assert [(cell["clusters"], cell["dimensions"]) for cell in grid] == cells
+
+
 def test_the_summary_says_what_was_read(run):
     datasets.economies().to_csv("data.csv")
     out = run("fit data.csv --exclude crime --seed 1").out
@@ -88,10 +101,9 @@ def test_the_summary_says_what_was_read(run):
         ("fit economies --seed 99999999999", "seed"),
         ("tune economies -k 6:3", "rising range"),
         ("tune economies -k 2:99999999999999999999", "rising range"),
-        (
-            "tune economies -k 2 -d 3",
-            "larger than a number in --dim",
-        ),
+        ("tune economies -k 2:4 -d 2:3", "--clusters holds 2, which would never be tried"),
+        ("tune economies --space high", "--space must be one of"),
+        ("fit economies -m tandem -d 1.5", "--dimensions must be an integer, or a share"),
         ("stability economies -k 3:4 --local", "give -k one number"),
         ("stability economies --replicates 0", "--replicates must be at least 1"),
         ("repeat nowhere.json", "nowhere.json: No such file"),

@@ -120,6 +120,9 @@ def test_repeat_notices_other_data_and_other_results(run):
         ({"labels": record["labels"][::-1]}, 1, ": labels\n"),
         ({"format": 2}, 2, "has format 2"),
         ({"model": {"colour": 1}}, 2, "not the record of a run"),
+        ({"reading": {"exclude": [3]}}, 2, "exclude cannot be [3]"),
+        ({"task": {"clusters": [3]}}, 2, "clusters cannot be [3]"),
+        ({"files": 3}, 2, "not the record of a run"),
     ]:
         Path("edited.json").write_text(json.dumps(record | change))
         assert message in run("repeat edited.json --file economies", code).err

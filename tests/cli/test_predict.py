@@ -92,15 +92,6 @@ def test_shares_and_far_rows(run, first):
     assert shares["new share"].to_dict() == rows.cluster.value_counts(normalize=True).to_dict()
 
 
-def test_the_fits_layout_answers_only_what_the_new_file_asks(run, first):
-    named = first.rename(columns={"a": "é"})
-    pd.concat([named, named.mean().to_frame("mean").T]).to_csv("first.csv", encoding="cp1252")
-    fitted = labels(run(f"fit first.csv {FIT} --encoding cp1252 --footer-rows 1 --json"))
-    for encoding in ("cp1252", "utf-8"):
-        named.to_csv("later.csv", encoding=encoding)
-        assert labels(run("predict first later.csv --json")) == fitted
-
-
 def test_mistakes_are_named_and_the_fit_is_kept(run, first):
     run(f"fit first.csv {FIT}")
     run("stability first.csv --exclude age -k 3 --nboot 1 --starts 1 --out stable --no-plots")
@@ -120,3 +111,52 @@ def test_a_saved_fit_of_format_1_scores_as_it_did(run):
     frozen = Path(__file__).with_name("fit-format-1")
     run(f"predict '{frozen}' '{frozen / 'later.csv'}' --out second")
     pd.testing.assert_frame_equal(pd.read_csv("second/clusters.csv"), pd.read_csv(frozen / "scored.csv"))
+
+
+def test_a_later_file_inherits_no_layout_but_hears_the_fits_answer(run, first):
+    with pd.ExcelWriter("book.xlsx") as book:
+        first.to_excel(book, sheet_name="2025"), first[:9].to_excel(book, sheet_name="2026")
+    named = first.rename(index={"R0": "Zoë"})
+    pd.concat([named, named.mean().to_frame("mean").T]).to_csv("latin.csv", encoding="cp1252")
+    first.astype(int).assign(a=first.a + 0.125).to_csv("marks.csv", sep=";")
+    for file, answer in [
+        ("book.xlsx", "--sheet 2025"),
+        ("latin.csv --footer-rows 1", "--encoding cp1252"),
+        ("latin.csv --encoding cp1252", "--footer-rows 1"),
+        ("marks.csv", "--decimal point"),
+    ]:
+        fitted = labels(run(f"fit {file} {answer} {FIT} --overwrite --json"))
+        assert run(f"predict first {file}", code=2).err.endswith(f"the fit was given {answer}\n")
+        assert labels(run(f"predict first {file} {answer} --json")) == fitted
+        assert len(labels(run("predict first first.csv --json"))) == 200
+
+
+@pytest.mark.parametrize(("codes", "filled"), [("b=8", 4), ("8", 5)])
+def test_missing_codes_add_to_the_fits(run, first, codes, filled):
+    run(f"fit first.csv {FIT} --missing impute --missing-codes 9 --missing-codes c=7")
+    Path("later.csv").write_text("a,b,c\n9,9,1\n1,8,7\n1,1,8\n1,1,9\n")
+    assert (
+        json.loads(run(f"predict first later.csv --missing-codes {codes} --json").out)["imputed_cells"]
+        == filled
+    )
+    assert "no column 'bb'" in run("predict first later.csv --missing-codes bb=8", code=2).err
+
+
+def test_the_model_alone_is_enough_and_is_under_its_checksum(run, first):
+    first.assign(a=first.a.mask(first.index == "R0", 9)).to_csv("first.csv")
+    fitted = labels(run(f"fit first.csv {FIT} --missing drop --missing-codes 9 --json"))
+    Path("first/record.json").write_text('{"variables": ["c", "b", "a"]')
+    assert labels(run("predict first first.csv --json")) == fitted
+    model = Path("first/model.json")
+    model.write_text(model.read_text().replace('"codes": ["9"]', '"codes": []'))
+    assert "has been changed" in run("predict first first.csv", code=2).err
+
+
+def test_a_loaded_model_reads_tick_boxes_and_value_labels(run, first):
+    table = first.assign(tea=np.where(first.a > 2, 1, np.nan), zone=1.0 + (first.b > 2))
+    about = {"variable_value_labels": {"zone": {1: "North", 2: "South"}}}
+    pytest.importorskip("pyreadstat").write_sav(table, "first.sav", **about)
+    fitted = labels(run(f"fit first.sav {FIT} --categorical zone --json"))
+    table.to_csv("later.csv")
+    assert labels(run("predict first later.csv --json")) == fitted
+    assert pyclustrd.load("first/model.json").predict(table).tolist() == fitted

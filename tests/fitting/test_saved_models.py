@@ -79,7 +79,7 @@ def test_another_layout_of_the_same_json_loads(path):
         (lambda text: '{"format": 1}', "is not a model that pyclustrd saved"),
         (lambda text: text.replace("0.", "1.", 3), "has been changed since it was saved"),
         (lambda text: text.replace('"first_label": 1, ', ""), "has been changed since it was saved"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "needs a newer version.* format 2"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "needs a newer version.* format 3"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused(path, damage, message):

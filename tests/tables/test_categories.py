@@ -23,7 +23,7 @@ def test_named_columns_are_categories_in_their_natural_order(read):
 def test_codes_in_categories(read):
     data = read(SURVEY, categorical=["size,brand"], missing_codes=["10", "brand=none"], missing="keep").data
     assert levels(data.brand) == ["a", "b", "NA", "None"]
-    assert levels(data["size"]) == ["2"]
+    assert data["size"].isna().tolist() == [True, False, False, False, True]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_measurements_do_not_become_categories_unasked(read):
 def test_one_row_is_enough_for_a_later_file(read):
     variables = {"2019": None, "brand": ["Zest", "Acme"], "code": None, "gone": None}
     content = "Wave 2\ncode;brand;new;2019;gone;who\n7;ACME;3;2,5;;Al\n"
-    table = read(content, variables=variables, missing="keep", row_names="who", missing_codes=["age=-1"])
+    table = read(content, variables=variables, missing="keep", row_names="who")
     assert table.data.columns.tolist() == list(variables)
     assert table.data.loc["Al"].tolist()[:3] == [2.5, "Acme", 7]
     assert table.data.gone.isna().all()

@@ -98,3 +98,10 @@ def test_columns_beside_the_data(read):
     expected = {"age": [31, np.nan, 40], "town": pd.Categorical(list("XYX")), "q": [1.0, 99, 2]}
     pd.testing.assert_frame_equal(table.passive, pd.DataFrame(expected, table.data.index))
     assert table.notes[-1].endswith("taken as real (see --missing-codes): q")
+
+
+def test_minus_one_is_a_doubt_below_a_scale_that_starts_at_one(read):
+    with pytest.raises(ValueError, match="-1 may mean 'no answer'"):
+        read(column(1, 2, 4, -1))
+    for scale in [(-1, 0, 1, 2, 3), (-3, -2, -1, 1, 2, 3), (-1, 1)]:
+        assert read(column(*scale)).data.x.min() == scale[0]

@@ -1,6 +1,7 @@
 """SPSS and Stata files."""
 
 import sys
+from contextlib import nullcontext
 from datetime import date
 from math import nan
 
@@ -69,3 +70,120 @@ def test_without_pyreadstat_the_error_names_the_extra(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyreadstat", None)
     with pytest.raises(ValueError, match=r"pyclustrd\[spss\]"):
         read("", "wave.sav")
+
+
+PLAIN = pd.DataFrame({"a": [1.5, 2, 4], "b": [3.0, 1, 2]})
+SCALE = {1: "Never", 2: "Sometimes", 3: "Always"}
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(columns, suffix="sav", **about):
+        write = getattr(pytest.importorskip("pyreadstat"), f"write_{suffix}")
+        write(PLAIN.assign(**columns), str(path := tmp_path / f"wave.{suffix}"), **about)
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize(
+    ("display", "value", "text"),
+    [
+        *((display, 22000, "2020-03-26") for display in ["%td", "%tdnn/dd/CCYY", "%-td", "%dD_m_Y"]),
+        ("%tcHH:MM", 1_900_000_000_000, "2020-03-16 17:46:40"),
+        ("%tm", 722, "2020m3"),
+        ("%tq", -1, "1959q4"),
+        ("%ty", 2020, "2020"),
+        *((display, 13_799_980_800, "2020-02-02") for display in ["DATE9", "ADATE10", "MOYR8", "QYR8"]),
+        ("DATETIME20", 13_800_000_000, "2020-02-02 05:20:00"),
+        ("TIME8", 3725, "01:02:05"),
+        ("WKDAY3", 2, "2"),
+    ],
+)
+def test_a_date_in_any_display_format_is_a_label(save, display, value, text):
+    path = save(
+        {"when": [value, nan, value]}, "dta" if "%" in display else "sav", variable_format={"when": display}
+    )
+    table = read_table(path, words_categorical=True)
+    assert (list(table.data), table.labels["when"].tolist()) == (["a", "b"], [text, "", text])
+
+
+@pytest.mark.parametrize("suffix", ["sav", "dta"])
+def test_codes_that_are_labelled_as_no_answer_are_asked_about_once(save, suffix):
+    labels = {"q": {**SCALE, 8: "(VOL) Don't know"}, "r": {**SCALE, -1: "Not asked"}, "s": {8: "Daily"}}
+    path = save({"q": [1, 8, 3], "r": [-1, 2, 3], "s": [8, 1, 2]}, suffix, variable_value_labels=labels)
+    with pytest.raises(ValueError, match=r"-1 'Not asked'; in q, r\): give --missing-codes labelled if so"):
+        read_table(path)
+    for codes in (["labelled"], ["not asked", "q=8"]):
+        gaps = read_table(path, missing_codes=codes, missing="keep").data.isna().sum()
+        assert gaps[["q", "r", "s"]].tolist() == [1, 1, 0]
+    assert read_table(path, missing_codes=["none"]).data.q.max() == 8
+
+
+def test_a_declared_code_is_copied_and_is_inherited(save, read):
+    declared = {name: [{"lo": 7, "hi": 9}] for name in ("q", "age")}
+    table = read_table(
+        save({"q": [1, 8, 3], "age": [30, 9, 41]}, missing_ranges=declared), exclude=["age"], missing="keep"
+    )
+    assert (table.others.age.tolist(), table.passive.age.count()) == (["30", "9", "41"], 2)
+    assert read("a,b,q\n1,2,8\n", variables=table.questions, missing="keep").data.q.isna().all()
+
+
+def test_the_encoding_can_be_named(save):
+    path = save({"town": ["Gxxteborg", "A", "B"]})
+    path.write_bytes(
+        path.read_bytes()
+        .replace(b"Gxxteborg", "Gööteborg".encode("cp1252").ljust(9))
+        .replace(b"Gxx", b"G\xf6\xf6")
+    )
+    with pytest.raises(ValueError, match="--encoding"):
+        read_table(path)
+    assert read_table(path, encoding="latin-1").data.index[0] == "Gööteborg"
+
+
+@pytest.mark.parametrize("categorical", [[], ["q"]])
+def test_a_later_file_may_have_the_codes_or_the_labels(save, read, categorical):
+    first = read_table(save({"q": [3, 1, 2]}, variable_value_labels={"q": SCALE}), categorical=categorical)
+    for cells in (["3", "1.0"], ["Always", "never"]):
+        later = read("a,b,q\n1,1,{}\n2,2,{}\n".format(*cells), variables=first.questions)
+        assert later.data.q.tolist() == first.data.q.tolist()[:2]
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [
+        ({1: "Always", 2: "Sometimes", 3: "Never"}, "1 is 'Always' and was 'Never'"),
+        ({1: "Never", 2: "Sometimes", 3: "Often", 4: "Always"}, "3 is 'Often' and was 'Always'"),
+        ({1: "Never", 5: "Always"}, "5 is 'Always' and had another code"),
+        ({1: "NEVER.", 2: "Some times", 3: "always"}, None),
+    ],
+)
+def test_labels_that_have_changed_their_meaning(save, labels, message):
+    questions = read_table(save({"q": [3, 1, 2]}, variable_value_labels={"q": SCALE})).questions
+    with pytest.raises(ValueError, match=message) if message else nullcontext():
+        read_table(save({"q": [1, 1, 2]}, variable_value_labels={"q": labels}), variables=questions)
+
+
+def test_categories_go_by_their_labels_but_a_missing_code_may_not_change(save):
+    path = save({"q": [3, 1, 9]}, variable_value_labels={"q": {**SCALE, 9: "Refused"}})
+    questions = read_table(path, categorical=["q"], missing_codes=[9], missing="keep").questions
+    path = save({"q": [3, 1, 1]}, variable_value_labels={"q": {1: "Always", 3: "Never"}})
+    assert read_table(path, variables=questions).data.q.tolist() == ["Never", "Always", "Always"]
+    with pytest.raises(ValueError, match="9 is 'Other' and was 'Refused'"):
+        read_table(
+            save({"q": [3, 1, 9]}, variable_value_labels={"q": {**SCALE, 9: "Other"}}), variables=questions
+        )
+
+
+def test_which_labels_mean_no_answer(save):
+    gaps = ["[DO NOT READ] Don\u2019t know", "-9. Refused", "DK/Ref", "do_not_know", "Other/No answer", "N/A"]
+    answers = [
+        "Baptist, dk which",
+        "Just don't know enough yet",
+        "DK - Denmark",
+        "Reformed",
+        "Missing a limb",
+    ]
+    labels = {"q": dict(enumerate(gaps + answers))}
+    table = read_table(save({"q": [6, 7, 8]}, variable_value_labels=labels), missing_codes=["labelled"])
+    assert table.questions["q"].codes == list("012345")

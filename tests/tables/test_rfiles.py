@@ -1,5 +1,6 @@
 """The kinds of column and of object in R's files. fixtures/tables/save.R wrote them."""
 
+import sys
 from math import nan
 
 import numpy as np
@@ -69,3 +70,24 @@ def test_a_workspace_gives_its_one_table_or_names_the_object_in_the_way():
     assert read_table(FOLDER / "workspace.rda").data.a.tolist() == [0.5, 1.5, 4, 2.25]
     with pytest.raises(ValueError, match=r"the object 'bytes' cannot be read.*saveRDS"):
         read_table(FOLDER / "unreadable.rda")
+
+
+def test_times_keep_their_zone():
+    labels = read_table(FOLDER / "zoned.rds").labels
+    assert labels.there.tolist()[:3] == ["2021-03-01 08:30:00", "", "2021-07-01 00:15:00"]
+    assert labels.anywhere.iloc[0] == "1970-01-01 00:00:00+00:00"
+
+
+def test_zstd_is_opened_or_named(monkeypatch):
+    module = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, module, None)
+        with pytest.raises(ValueError, match="compressed with zstd"):
+            read_table(FOLDER / "zstd.rds")
+    pytest.importorskip(module)
+    assert read_table(FOLDER / "zstd.rds").data.a.tolist() == [0.5, 1.5, 4, 2.25]
+
+
+def test_a_raw_column_is_named_as_the_cause():
+    with pytest.raises(ValueError, match="raw bytes"):
+        read_table(FOLDER / "raw.rds")

@@ -69,3 +69,9 @@ def test_a_stray_cell_in_the_far_corner_is_refused_unread(path):
     book.save(path)
     with pytest.raises(ValueError, match="limit of 100,000,000 cells"):
         read_table(path)
+
+
+@pytest.mark.parametrize("error", ["#SPILL!", "#CALC!", "#GETTING_DATA", "#DIV/0!"])
+def test_an_error_cell_is_a_gap(path, error):
+    rewrite(path, {'t="n"><v>1.5</v>': f't="e"><v>{error}</v>'})
+    assert read_table(path, missing="keep").data.isna().sum().tolist() == [1, 0]
