@@ -73,7 +73,8 @@ watch_reads <- function(log) {
     paths <- vapply(notes, `[[`, "", "path")
     real <- normalizePath(paths, "/", FALSE)
     packages <- vapply(setdiff(loadedNamespaces(), "base"), getNamespaceInfo, "", "path") # renv links to these
-    system <- c("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share", "/var/db", Sys.getenv("TZDIR"))
+    packages <- packages[dir.exists(file.path(packages, "Meta"))] # one that load_all() loads is the user's project
+    system <- c("/etc", "/proc", "/sys", "/usr/lib", "/usr/share", "/var/db", Sys.getenv("TZDIR"))
     counts <- vapply(notes, `[[`, NA, "opened") | is_untouched(paths)
     counts <- counts & !is_inside(real, c(R.home(), .libPaths(), packages, system))
     lapply(notes[counts][!duplicated(real[counts])], `[`, c("given", "path"))

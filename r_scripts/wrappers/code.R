@@ -15,6 +15,7 @@ run <- function(code, inputs, folder, wanted, tools) {
   sys.source(file.path(tools, "reads.R"), environment())
   files_read <- watch_reads(file.path(beside, "reads"))
   before <- loadedNamespaces()
+  compiler::enableJIT(3) # as under Rscript
   answer <- tryCatch(
     list(value = eval(parse(text = code, keep.source = FALSE, encoding = "UTF-8"), globalenv())),
     error = function(error) {
@@ -22,6 +23,7 @@ run <- function(code, inputs, folder, wanted, tools) {
       list(error = conditionMessage(error))
     }
   )
+  compiler::enableJIT(0)
   loaded <- sort(setdiff(loadedNamespaces(), before), method = "radix")
   c(answer, list(
     files = files_read(),

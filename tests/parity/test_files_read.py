@@ -104,7 +104,9 @@ def test_a_changed_file_is_named_with_and_without_r(live_r):
             evaluate(code, RECORDING, mode)
     Path("data/a.csv").write_text(TABLE)
     Path("helper.R").unlink()
-    with pytest.raises(RecordingError, match=r"stale: the file helper.R, which the code read, is not there"):
+    with pytest.raises(
+        RecordingError, match=r"stale: the file helper.R, which the code read, cannot be found"
+    ):
         evaluate(code, RECORDING, Mode.RECORDED)
 
 

@@ -22,6 +22,7 @@ MIXED = pd.DataFrame({"word": ["a", "b", "a"], "group": [1, 2, 1], "size": [0.5,
 LABELS = np.array([1, 1, 2, 3, 3, 3])
 AGES = np.array([1, 2, 2, 3, 4, 5])
 GAPPED = np.vstack([M, np.full(3, np.nan)])
+BY_TWO = MIXED.groupby(["word", "group"])["size"].sum()
 NA = np.ma.masked_invalid([1, np.nan])
 
 
@@ -82,6 +83,9 @@ class Fit:
         (pl.DataFrame({"x": [1, None]}), pd.DataFrame({"x": pd.array([1, None])}, ["4", "6"]), {}),
         (pa.array([1, None]), NA, {}),
         ({}, {}, {}),
+        ([0, np.nan, 0, 1], [2, np.nan, 2, 1], {"up_to": "labels"}),
+        ([0, np.nan, 0, 1], np.ma.masked_invalid([2, np.nan, 2, 1]), {"up_to": "labels"}),
+        (BY_TWO, np.array([3, 1.5]), {}),
         ([], None, {}),
         (np.empty(0), np.empty(0, str), {"up_to": "signs"}),
         (MIXED[:0], MIXED[:0].astype(object), {}),
@@ -156,6 +160,7 @@ def test_these_pass(ours, theirs, options):
         (MIXED.assign(group=[2, 1, 2]), MIXED, {"up_to": {"word": "labels"}}, "group"),
         ({"k": LABELS, "n": 6 - AGES}, {"k": 1.0 * LABELS, "n": AGES}, {"up_to": "labels"}, "'n'"),
         (np.array([["a", "b"], ["a", "c"]]), np.array([[1, 0.5], [1, 0.7]]), {"up_to": "labels"}, "differ"),
+        ([0, np.nan, 0, 1], [2, 3, 2, 1], {"up_to": "labels"}, "the partitions differ"),
         # The usual causes.
         (LABELS - 1, LABELS, {}, "ours is off by one"),
         (4 - LABELS, LABELS, {}, 'Pass up_to="labels"'),
@@ -186,6 +191,7 @@ def test_the_differences_come_as_a_list_whatever_the_values():
     assert {difference.route for difference in found} == {("fit", "a"), ("fit", "b"), ("d",)}
     assert str(found[-1]).startswith("value['fit']['a']: ours is 1 and theirs is 2")
     odd = [None, len, Fit, Fit(1), {1}, b"", "a\0", 10**400, [[1], [[2]]], M, MIXED, TABLE.x, NA, dt.time(1)]
+    odd += [BY_TWO, pd.Series([5, 6]), pl.LazyFrame({"a": [1]}), NamedArray(M[None], [["a"], None, None])]
     for a, b in itertools.permutations(odd, 2):
         assert differences(a, b, up_to=("labels", "order")) or (a == b"" and b is None)
     assert differences(None, None) == []

@@ -20,7 +20,7 @@ def changed_files(recorded: Mapping[str, str]) -> Iterator[str]:
     for name, then in recorded.items():
         if (now := _checksum(_place(name))) != then:
             yield f"the file {name}, which the code read, " + (
-                "has changed" if now else f"is not there (from {Path.cwd()})"
+                "has changed" if now else f"cannot be found or read (from {Path.cwd()})"
             )
 
 
@@ -41,7 +41,7 @@ def _place(name: str) -> Path:
 
 def _checksum(path: Path) -> str | None:
     """The ends of lines do not count, since git changes them from one platform to another."""
-    if not path.is_file():
+    if not (os.access(path, os.R_OK) and path.is_file()):
         return None
     digest = hashlib.sha256()
     with path.open("rb") as file:

@@ -92,6 +92,8 @@ def _listen(pipe: BinaryIO, requests: SimpleQueue[Vector]) -> None:
 
 def serve(questions: BinaryIO, answers: BinaryIO, forking: bool) -> None:
     run, prepared = _start_r()
+    if forking:  # each copy would compile our R functions for a single use. code.R compiles users' code
+        r.evalr("compiler::enableJIT(0)")
     requests: SimpleQueue[Vector] = SimpleQueue()
     Thread(target=_listen, args=(questions, requests), daemon=True).start()
     while True:

@@ -11,7 +11,7 @@ import pandas as pd
 from pyclustrd.parity.same.freedoms import align
 from pyclustrd.parity.same.leaves import Leaf, Pair, Tolerance
 
-_MOST_REORDERED = 50  # columns: pairing them takes time in their square
+_MOST_REORDERED = 10**7  # entries times columns, which is what pairing the columns costs
 _FREE = {
     "signs": 'the signs of whole columns are flipped. If they are arbitrary, pass up_to="signs"',
     "labels": 'the groups are the same, and only their labels differ. Pass up_to="labels"',
@@ -75,9 +75,8 @@ def _of_values(ours: Leaf, theirs: Leaf, tolerance: Tolerance) -> Iterator[str]:
         if whole and tolerance.agree(replace(ours, values=ours.values + ~ours.na), theirs):
             yield "ours is off by one: R counts labels and positions from 1, and Python from 0"
     for freedom, cause in _FREE.items():
-        if ours.columns.shape[1] <= _MOST_REORDERED and _agree_alone(
-            Pair((), ours, theirs, [freedom]), tolerance
-        ):
+        is_quick = freedom != "order" or ours.values.size * ours.columns.shape[1] <= _MOST_REORDERED
+        if is_quick and _agree_alone(Pair((), ours, theirs, [freedom]), tolerance):
             yield cause
     if ours.kind == theirs.kind and tolerance.agree(_sorted(ours), _sorted(theirs)):
         yield "the rows are the same, in another order"

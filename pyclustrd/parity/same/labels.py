@@ -166,6 +166,8 @@ def _relabel(column: _Column, partners: Partners) -> None:
     start = pair.turned if pair.turned.kind == pair.theirs.kind else blank
     values, na = start.columns.copy(), start.na.reshape(start.columns.shape).copy()
     values[:, column.at], na[:, column.at] = np.array(new, dtype=other.dtype)[codes], ~known
+    if pair.theirs.is_real:  # a gap becomes NaN, which matches both of R's
+        values[~known, column.at], na[:, column.at] = np.nan, False
     values, na = values.reshape(start.shape), na.reshape(start.shape)
     pair.turn("labels", replace(pair.turned, kind=start.kind, values=values, na=na, levels=None))
     pair.relabelled = column.heading is None

@@ -41,7 +41,7 @@ def side_by_side(ours: pd.Index | None, theirs: pd.Index | None) -> tuple[list[s
     if ours is None or theirs is None or ours.equals(theirs):
         return None
     if ours.name is None and ours.dtype.kind in "iu":  # these may be positions
-        numbers = pd.to_numeric(pd.Series(theirs.astype(str)), errors="coerce")
+        numbers = pd.to_numeric(pd.Series([str(name) for name in theirs.tolist()]), errors="coerce")
         if np.array_equal(ours + 1, numbers) or (is_default(ours) and numbers.hasnans):
             return None
     own, other = spelt_like(ours.tolist(), theirs.tolist()), [str(name) for name in theirs.tolist()]

@@ -116,7 +116,10 @@ class _Walk:
         """`rule` is the name in up_to that holds here, and `table` the data frame whose columns these are."""
         if len(route) > DEEPEST:
             raise ValueError(TOO_DEEP)
-        a, b = _plain(ours), _plain(theirs)
+        try:
+            a, b = _plain(ours), _plain(theirs)
+        except NOT_IN_R as fault:
+            return self._differ(route, f"it cannot be compared: {fault}")
         tables = [side for side in (a, b) if isinstance(side, pd.DataFrame) and len(side.columns)]
         if marks := [side for side in (a, b) if isinstance(side, Unconverted)]:
             if not (self.of_r_alone and len(marks) == 2):
@@ -140,7 +143,7 @@ class _Walk:
             try:
                 leaves = _leaves(a, b, rule)
             except NOT_IN_R as fault:
-                return self._differ(route, f"it cannot be compared, since {fault}")
+                return self._differ(route, f"it cannot be compared: {fault}")
             if leaves is not None:
                 self._pair(*leaves, route, rule, table)
             elif tables:
@@ -186,6 +189,7 @@ class _Walk:
         return None
 
     def _items(self, a: Any, b: Any, route: Route, rule: str | None) -> None:
+        a, b = (side.values if isinstance(side, NamedArray) else side for side in (a, b))
         listed = [isinstance(side, list) or np.ndim(side) > 0 for side in (a, b)]
         if not all(listed) or len(a) != len(b):
             return self._unlike(route, a, b)
@@ -245,7 +249,7 @@ def _plain(value: Any) -> Any:
 
 
 def _our_names(index: pd.Index | None) -> pd.Index | None:
-    return None if index is None or (index.dtype == object and np.all(index.isna())) else index
+    return None if index is None or np.all(pd.isna(index.to_numpy())) else index
 
 
 def _their_names(index: pd.Index | None) -> pd.Index | None:
