@@ -5,12 +5,13 @@ import re
 import shutil
 from contextlib import redirect_stdout
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from pyclustrd import cluspcamix, global_bootclus
+from pyclustrd import cluspcamix, datasets, global_bootclus
 from pyclustrd.cli import main
 from pyclustrd.parity import Case, Mode, Tolerances, Verdict
 from pyclustrd.parity.migration.inputs import Inputs
@@ -177,3 +178,36 @@ def test_later_runs_keep_the_scripts_data_and_answers(migrated, pytester, monkey
     next(pytester.path.glob("**/_aux-*.json")).unlink()
     module.write_text(first.replace('"aux"', '"aux", lambda: [[1, 2], [3, 5], [9, 4], [0, 0]]'), "utf-8")
     run("--record-r").stdout.fnmatch_lines(["*no longer holds the script's value*"])
+
+
+def test_an_undecided_call_is_expected_to_fail_for_that_reason_alone(live_r, pytester, capsys):
+    """With two clusters, rounding decides how CDpca groups the variables."""
+    datasets.economies().iloc[:30, :5].to_csv("small.csv", index=False)
+    script = (
+        'x <- read.csv("small.csv"); set.seed(0); biplotbootGUI::CDpca(x, P = 2, Q = 2, maxit = 100, r = 1)'
+    )
+    pytester.makefile(".R", two=script)
+    assert main(["migrate", "two.R", "--out", "."]) == 0
+    assert "0 of 1 passed.\n1 of 1 undecided" in capsys.readouterr().out
+
+    module = pytester.path / "test_two.py"
+    source = module.read_text("utf-8")
+    test = source[source.index("@pytest.mark.xfail") :]
+    allowed = test.partition("\n")[2].replace("seed=0", "seed=0, allow_undecided=True")
+    others = {"allowed": allowed, "wrong_table": test.replace('stored("x")', 'stored("x") + 1')}
+    module.write_text(
+        "\n".join([source, *(each.replace("1_cdpca(", f"{name}(") for name, each in others.items())])
+    )
+    result = pytester.runpytest_subprocess("-p", "no:hypothesispytest", "--no-r", "-o", "xfail_strict=true")
+    result.assert_outcomes(xfailed=1, passed=1, failed=1)
+    result.stdout.fnmatch_lines(["against recordings, without R: 2 undecided", "FAILED *test_wrong_table*"])
+
+
+def test_stored_projects_still_pass(pytester):
+    """Both were migrated from script.R: `earlier` by version 0.3.1, and `marked` with the marks."""
+    shutil.copytree(Path(__file__).with_name("migrated"), pytester.path, dirs_exist_ok=True)
+    for module in pytester.path.glob("test_*.txt"):
+        module.rename(module.with_suffix(".py"))
+    result = pytester.runpytest_subprocess("-p", "no:hypothesispytest", "--no-r")
+    result.stdout.fnmatch_lines(["against recordings, without R: 8 identical"])
+    assert result.ret == 0
