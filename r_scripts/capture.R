@@ -88,6 +88,7 @@ local(envir = new.env(parent = asNamespace("stats")), {
     saveRDS(compress = FALSE, file = file.path(folder, file), c(call, list(
       arguments = lapply(arguments, as_fields),
       first = names(defaults)[1],
+      data_attributes = as.list(names(attributes(arguments[[names(defaults)[1]]]))),
       at_default = as.list(Filter(is_default, setdiff(names(arguments), ""))),
       unused = as.list(unname(report$unused)),
       unknown = as.list(unname(report$unknown)),

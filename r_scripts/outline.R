@@ -1,7 +1,8 @@
 # What a script holds, read without running it: its statements, its calls and the functions that it names.
 
 outline_of <- function(script) {
-  parsed <- parse(script, keep.source = TRUE)
+  # Columns are counted in bytes unless the encoding is named, and the text of calls is then cut in the wrong place.
+  parsed <- parse(script, keep.source = TRUE, encoding = if (l10n_info()[["UTF-8"]]) "UTF-8" else "unknown")
   tokens <- utils::getParseData(parsed)
   if (is.null(tokens)) tokens <- utils::getParseData(parse(text = "NULL", keep.source = TRUE))[0, ]
   # Brackets also follow `function`, `if` and `for`, which do no harm here.

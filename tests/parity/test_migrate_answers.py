@@ -38,6 +38,8 @@ scale.data.frame <- function(x, ...) apply(x, 2, function(v) (v - median(v)) / m
 as.matrix.logged <- function(x, ...) log(unclass(x)); prcomp(structure(as.matrix(women), class = "logged"))
 prcomp.odd <- function(x, ...) 42; prcomp(structure(as.matrix(women), class = "odd"))
 as.matrix.shy <- function(x, ...) stop("no"); try(dist(structure(as.matrix(women), class = "shy")))
+label <- "é"; prcomp(base::scale(as.matrix(women)))
+prcomp(base::scale(as.matrix(women)))
 """
 FAILING = ["test_14_scale", "test_15_prcomp", "test_16_prcomp", "test_17_dist"]
 
@@ -45,7 +47,7 @@ FAILING = ["test_14_scale", "test_15_prcomp", "test_16_prcomp", "test_17_dist"]
 @pytest.fixture(scope="module")
 def migrated(live_r, tmp_path_factory):
     home = tmp_path_factory.mktemp("migrated")
-    (home / "analysis.R").write_text(SCRIPT)
+    (home / "analysis.R").write_text(SCRIPT, "utf-8")
     with pytest.MonkeyPatch.context() as patch, redirect_stdout(io.StringIO()) as terminal:
         patch.chdir(home)
         code = main(["migrate", "analysis.R", "--out", "ported"])
@@ -74,10 +76,10 @@ def shown_everywhere(migrated):
 
 def test_each_kind_of_call_is_counted_apart(migrated):
     assert migrated.code == 1
-    assert re.findall(r"^\d+ of 15 \w+", migrated.said, re.MULTILINE) == [
-        "10 of 15 passed",
-        "1 of 15 refused",
-        "4 of 15 failed",
+    assert re.findall(r"^\d+ of 19 \w+", migrated.said, re.MULTILINE) == [
+        "14 of 19 passed",
+        "1 of 19 refused",
+        "4 of 19 failed",
     ]
     assert verdicts(migrated.said, 10) == ["refused"]
     assert "The script got an error here" in migrated.module
@@ -115,6 +117,11 @@ def test_a_lazy_argument_gives_the_scripts_answer_or_a_reason(migrated):
 def test_the_scripts_own_methods_are_what_python_is_judged_against(migrated):
     assert [verdicts(migrated.said, line) for line in range(15, 19)] == [["mismatch"]] * 4
     assert "from `scale.data.frame`" in migrated.module
+
+
+def test_the_scaling_that_prcomp_inherits_from_its_data_is_no_difference(migrated):
+    assert verdicts(migrated.said, 19) == verdicts(migrated.said, 20) == ["identical"] * 2
+    assert all("`$scale` only repeats" in text for text in shown_everywhere(migrated))
 
 
 def test_no_replay_excuses_an_answer_that_it_does_not_repeat(migrated):

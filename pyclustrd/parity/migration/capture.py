@@ -30,6 +30,7 @@ class RCall:
     lines: Any  # the first and the last in the script
     arguments: Fields  # under R's full names
     first: str  # the name of the argument that holds the data
+    data_attributes: list[str]  # the names of those that the data carried in R
     at_default: list[str]  # the arguments that only repeat R's default
     unused: list[str]  # those that R never evaluated
     unknown: list[str]  # those whose value could not be had without evaluating them

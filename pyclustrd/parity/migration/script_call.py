@@ -131,7 +131,7 @@ def _is_explained(outcome: Outcome) -> bool:
 def _without_excuses(case: Case, got: RResult, tolerances: Tolerances) -> Outcome:
     """The register and the ties describe R's own functions, so they say nothing of any other answer."""
     bare = replace(case.definition, ties=None, differences=(), calls=(), inner_cases=None)
-    outcome = replace(judge(replace(case, function=bare), got, tolerances=tolerances), case=case)
+    outcome = judge(replace(case, function=bare), got, tolerances=tolerances)
     if outcome.passed or outcome.verdict is Verdict.REFUSED:
         return outcome
     return replace(outcome, reason=f"{outcome.reason}. {_NOT_REPEATED}")

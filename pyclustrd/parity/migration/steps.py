@@ -16,7 +16,7 @@ from pyclustrd.parity.migration.capture import RCall
 from pyclustrd.parity.migration.script_call import ScriptCall, is_repeated
 from pyclustrd.parity.migration.translation import PythonCall, Untranslatable, translate
 from pyclustrd.parity.r.session import RResult
-from pyclustrd.parity.r.values import stored_fields
+from pyclustrd.parity.r.values import Fields, stored_fields
 
 MOST_NUMBERS = 20_000_000  # in the data and result of one call: 400 MB of JSON
 
@@ -70,13 +70,14 @@ def _as_r_took_it(python: PythonCall, call: RCall) -> tuple[PythonCall, ScriptCa
     """
     if call.error is None and (text := _text_columns(python)):
         without = translate(call, left_out=text)
-        got = call.answer(without.case)
-        script_call, replay = _replayed(
-            without, call, replace(got, value=_without(got.value, python.data, text))
-        )
+        got, kept = call.answer(without.case), ~python.data.columns.isin(text)
+        script_call, replay = _replayed(without, call, replace(got, value=_without(got.value, kept)))
         if script_call.repeatable:
             return without, script_call, replay
-    return python, *_replayed(python, call, call.answer(python.case))
+    got = call.answer(python.case)
+    if inherited := _inherited(python, call):
+        got = replace(got, value={**got.value, **dict.fromkeys(inherited, False)})
+    return python, *_replayed(python, call, got)
 
 
 def _replayed(python: PythonCall, call: RCall, got: RResult) -> tuple[ScriptCall, RResult]:
@@ -97,25 +98,37 @@ def _text_columns(python: PythonCall) -> tuple[str, ...]:
 
 
 def _is_text(dtype: Any) -> bool:
-    return bool(dtype.kind == "O") and not isinstance(dtype, pd.CategoricalDtype)
+    """Dates and times too, which R has neither as numbers nor as factors."""
+    return dtype.kind in "OMm" and not isinstance(dtype, pd.CategoricalDtype)
 
 
-def _without(value: Any, data: pd.DataFrame, columns: tuple[str, ...]) -> Any:
-    """The result, without these columns in the fields that only hand the data back."""
-    if isinstance(value, dict):
-        return {name: _without(item, data, columns) for name, item in value.items()}
-    if isinstance(value, pd.DataFrame) and value.shape == data.shape:
-        return value.loc[:, ~data.columns.isin(columns)]
-    return value
+def _without(result: Fields, kept: Any) -> Fields:
+    """The result with only the `kept` columns in `odata`, where clustrd hands back all that it was given."""
+    inner = {name: _without(item, kept) for name, item in result.items() if isinstance(item, dict)}
+    data = {"odata": result["odata"].loc[:, kept]} if "odata" in result else {}
+    return {**result, **inner, **data}
+
+
+def _inherited(python: PythonCall, call: RCall) -> list[str]:
+    """The fields in which prcomp reports, as its own, what `scale` once did to its data."""
+    if call.name != "prcomp" or call.method or call.result is None:
+        return []
+    asked = {"center": python.case.argument("center", True), "scale": python.case.argument("scale", False)}
+    return [name for name in asked if asked[name] is False and f"scaled:{name}" in call.data_attributes]
 
 
 def _remarks(python: PythonCall, call: RCall) -> tuple[str, ...]:
     remarks = []
     if python.left_out:
         remarks.append(
-            f"R left out {_quoted(python.left_out)}: it takes factors for categories, but not text. "
-            "This call does the same, to give R's answer. pyclustrd itself would take text for them too."
+            f"R left out {_quoted(python.left_out)}: it takes numbers and factors, but not text. "
+            "This call does the same, to give R's answer. pyclustrd itself would take text for categories."
         )
+    remarks += [
+        f"R's `${name}` only repeats what `scale` had left on the data, and this call did not apply it. "
+        f"It is not compared, and pyclustrd's `.{name}` is False."
+        for name in _inherited(python, call)
+    ]
     if call.method:
         remarks.append(f"The script got its answer from `{call.method}`, and not from R's own method.")
     if unused := [name or "..." for name in call.unused if name in call.unknown]:
