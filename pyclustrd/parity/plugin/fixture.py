@@ -133,6 +133,8 @@ class Parity:
             self._note(events.USED_FILE, str(path))
             evaluation = evaluate(source, path, self.mode, stored)
         self._note(events.LIVE if evaluation.live else events.RECORDED, "value(s) of R code")
+        if evaluation.could_check_more:
+            self._note(events.OLD_FORMAT)
         if evaluation.lacking:
             self._note(events.LACKING, *evaluation.lacking)
         if not path.exists():
