@@ -94,7 +94,8 @@ def wrong_ports(case):
 @pytest.mark.parametrize("name", CALLS)
 def test_no_wrong_search_passes(name, live_r, remembering_r, tmp_path, record_property):
     case, recording, found = CALLS[name], tmp_path / "call.json", []
-    assert (right := check(case, mode=Mode.LIVE)).passed, right.explain()
+    right = check(case, mode=Mode.LIVE)
+    assert right.passed, right.explain()
     for how, port in wrong_ports(case).items():
         wrong = replace(case, function=replace(case.definition, port=port))
         live, recorded = (check(wrong, recording, mode=mode) for mode in (Mode.RECORD, Mode.RECORDED))
