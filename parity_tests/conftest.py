@@ -25,6 +25,7 @@ def remembering_r(monkeypatch):
         return answers[case.unit, mended]
 
     monkeypatch.setattr(Case, "run_r", remembered)
+    return answers
 
 
 @pytest.fixture

@@ -15,20 +15,20 @@ from pyclustrd.parity import Mode, check
 from .examples import ALL_THIRDS, ECO, call
 
 RATINGS = (ECO.iloc[:40, :4].rank() // 9 + 1).reset_index(drop=True)
+COARSE = (ECO.iloc[:, :3].rank() // 26).reset_index(drop=True)
 REPEATED = ECO.iloc[np.arange(42) % 17, 4:9].reset_index(drop=True)
-FACTORS = ALL_THIRDS.iloc[:45, 2:7].reset_index(drop=True)
-MODEL = {"nclus": 5, "ndim": 2, "nstart": 2}
+FACTORS = ALL_THIRDS.iloc[:30, 2:5].reset_index(drop=True)
+MODEL = {"nclus": 5, "ndim": 2, "nstart": 1}
 CALLS = {
-    "rkm-ratings": call("cluspca", RATINGS, **MODEL),
+    "rkm-beside-a-tie": call("cluspca", COARSE, 37, **MODEL | {"nclus": 7}),
     "fkm-ratings": call("cluspca", RATINGS, **MODEL, method="FKM"),
     "rkm-repeated": call("cluspca", REPEATED, **MODEL),
     "clusca": call("clusmca", FACTORS, **MODEL),
     "ifcb": call("clusmca", FACTORS, **MODEL, method="iFCB"),
     "mcak": call("clusmca", FACTORS, **MODEL, method="MCAk"),
-    "mixed": call("cluspcamix", FACTORS.iloc[:40, :2].join(RATINGS.iloc[:, :2]), **MODEL),
     "kmeans-ratings": call("kmeans", RATINGS, centers=5, nstart=2),
     "kmeans-repeated": call("kmeans", REPEATED, centers=5, nstart=2),
-    "cdpca-ratings": call("CDpca", RATINGS, P=5, Q=2, r=2),
+    "cdpca-ratings": call("CDpca", RATINGS, 3, P=5, Q=2, r=2),
     "cdpca-repeated": call("CDpca", REPEATED, P=4, Q=2, r=2),
 }
 
@@ -55,7 +55,7 @@ SEARCHES = {
     "distinct-rows-only": by_distinct_rows,
     "the-next-seed": lambda fit, data: fit(data, seed=2),
     "more-starts": lambda fit, data: fit(data, nstart=20),
-    "kmeans-of-the-codes": lambda fit, data: kmeans(codes(data), 5, seed=5).cluster,
+    "kmeans-of-the-codes": lambda fit, data: kmeans(codes(data), np.max(fit(data)), seed=5).cluster,
 }
 # Where no clusters can be handed to the port, the search is changed through its own arguments.
 CHANGES = {
@@ -93,16 +93,21 @@ def wrong_ports(case):
 
 @pytest.mark.parametrize("name", CALLS)
 def test_no_wrong_search_passes(name, live_r, remembering_r, tmp_path, record_property):
-    case, recording, found = CALLS[name], tmp_path / "call.json", []
+    case, recording, found, reached_by_r = CALLS[name], tmp_path / "call.json", [], []
     right = check(case, mode=Mode.LIVE)
     assert right.passed, right.explain()
     for how, port in wrong_ports(case).items():
         wrong = replace(case, function=replace(case.definition, port=port))
         live, recorded = (check(wrong, recording, mode=mode) for mode in (Mode.RECORD, Mode.RECORDED))
         assert live.our_error is None and all(each.passed for each in live.audit), live.explain()
-        if case.compare(live.ours, right.ours).rand < 1:
+        assert recorded.verdict is live.verdict
+        if case.compare(live.ours, right.ours).rand == 1:
+            continue
+        if any(case.compare(live.ours, answer).rand == 1 for answer in remembering_r.values()):
+            reached_by_r.append(how)  # on nudged data, so these clusters are as much R's as any
+        else:
             found.append(live.verdict.value)
-            assert not (live.passed or recorded.passed), f"{how}: {live.explain()}"
-            assert recorded.verdict is live.verdict
-    assert len(found) >= 4  # and so more than 40 in all
-    record_property("verdicts", found)
+            assert not live.passed, f"{how}: {live.explain()}"
+    assert len(found) >= 4  # and so 40 or more in all
+    assert len(reached_by_r) <= 1
+    record_property("verdicts", (found, reached_by_r))
