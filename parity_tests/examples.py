@@ -64,8 +64,8 @@ IDENTICAL = {
 }
 SAME = {"cluspca": call("cluspca", FOUR_APART, nclus=4, ndim=3, nstart=10)}
 TIES = {
-    "cdpca": call("CDpca", ECO, 14, P=2, Q=2, r=1),
-    "global": call("global_bootclus", ECO, RRandom(2), nclusrange=6, scale=False, nboot=3, nstart=3),
+    "cdpca": call("CDpca", SMALL, 7, P=2, Q=2, r=1),
+    "global": call("global_bootclus", SMALL, 57, nclusrange=6, scale=False, nboot=1, nstart=1),
 }
 UNDECIDED = {"cdpca": call("CDpca", SMALL, 0, P=2, Q=2, r=1)}
 KNOWN = {
@@ -117,7 +117,7 @@ KNOWN = {
         "tuneclus", MIXED, nclusrange=3, ndimrange=2, method="mixedRKM", criterion="ch", scale=False, nstart=1
     ),
     "resamples-recoded": call("local_bootclus", THIRDS, nclus=3, method="iFCB", **BRIEF),
-    "empty-component": call("CDpca", ECO, P=2, Q=10, r=1),
+    "empty-component": call("CDpca", SMALL.iloc[:, :4], 3, P=2, Q=3, r=1),
     "one-component": call("CDpca", SMALL, P=3, Q=1, r=1),
     "cancelling-columns": call("CDpca", MIRRORED, P=3, Q=2, r=10),
     "one-cluster-of-rows": call("CDpca", SMALL, P=1, Q=2, r=1),

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from pyclustrd import CDPCA, FactorialKMeans, ReducedKMeans, TandemKMeans
+from pyclustrd import CDPCA, FactorialKMeans, ReducedKMeans, RRandom, TandemKMeans
 from pyclustrd.parity import Mode, Verdict, check
 from pyclustrd.parity.engine.baselines import check_baseline
 from pyclustrd.parity.ported.estimators import estimator_case
 
-from .examples import ECO, IDENTICAL, KNOWN, SMALL, TIES
+from .examples import ECO, IDENTICAL, KNOWN, SMALL, call
 from .test_damage import damages, damaging
 
 FOLDER = Path(__file__).with_name("format_1")
@@ -27,6 +27,13 @@ BASELINES = {
 }
 
 
+TIES = {
+    "cdpca": call("CDpca", ECO, 14, P=2, Q=2, r=1),
+    "global": call("global_bootclus", ECO, RRandom(2), nclusrange=6, scale=False, nboot=3, nstart=3),
+}
+RECORDED = KNOWN | {"empty-component": call("CDpca", ECO, P=2, Q=10, r=1)}
+
+
 @pytest.mark.parametrize("name", TIES)
 def test_a_tie_opens_and_fails_until_r_vouches_for_it(name):
     outcome = check(TIES[name], FOLDER / f"tie-{name}.json", mode=Mode.RECORDED)
@@ -36,7 +43,7 @@ def test_a_tie_opens_and_fails_until_r_vouches_for_it(name):
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("known-*")), ids=lambda path: path.stem)
 def test_a_recording_passes_on_what_it_holds_and_no_damage_does(path):
-    case = KNOWN[name := path.stem.removeprefix("known-")]
+    case = RECORDED[name := path.stem.removeprefix("known-")]
     outcome = check(case, path, mode=Mode.RECORDED)
     assert outcome.title == f"known difference ({name})", outcome.explain()
     assert outcome.could_check_more == outcome.differences[0].mended

@@ -173,8 +173,8 @@ def test_plot_drops_clusters():
 
 
 def test_empty_component(known):
-    fit = known("empty-component", "CDpca", ECO, P=2, Q=10, r=1)
-    assert_best_for_its_groups(fit, ECO, rel=1e-12)
+    fit = known("empty-component", "CDpca", SMALL.iloc[:, :4], 3, P=2, Q=3, r=1)
+    assert_best_for_its_groups(fit, SMALL.iloc[:, :4], rel=1e-12)
 
 
 def test_one_component(known):

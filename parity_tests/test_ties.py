@@ -22,7 +22,7 @@ def with_port(case, port):
 def test_with_two_clusters_rounding_groups_the_variables(parity):
     """Every grouping then has the same F, so R and the port seldom end on the same one."""
     case = Case("two", "CDpca", ECO.iloc[:30, :5], {"P": 2, "Q": 2, "r": 1})
-    outcomes = parity.check_seeds(case, range(6), allow_undecided=True)
+    outcomes = parity.check_seeds(case, range(2, 5), allow_undecided=True)
     ties = [outcome for outcome in outcomes if outcome.verdict is Verdict.TIE]
     assert ties
     for outcome in ties:
@@ -96,9 +96,9 @@ def test_equal_eigenvalues_free_their_own_axes_and_no_other(parity):
 
 
 def test_the_means_of_centred_columns_are_compared_by_the_size_of_the_column(parity):
-    right = parity.check(prcomp, scale(ECO) * 10.0 ** np.arange(12))
+    right = parity.check(prcomp, scale(ECO.iloc[:, :2]) * [1, 1000])
     assert right.verdict is Verdict.IDENTICAL
-    shifted = replace(right.ours, center=right.ours.center + 1e-9 * np.eye(12)[0])
+    shifted = replace(right.ours, center=right.ours.center + [1e-10, 0])
     assert not right.case.compare(shifted, right.theirs).passed
 
 

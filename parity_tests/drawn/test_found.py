@@ -157,8 +157,6 @@ KNOWN = {
     "long-sum-with-two-clusters": Call(
         "CDpca", Table("planted", 806, 5, 78381), {"P": 2, "Q": 3, "SDPinitial": True, "r": 1}, 0
     ),
-    # Centring cancels the start of R's power method, which settles on noise with a negative eigenvalue.
-    "power-method-without-a-root": Call("CDpca", Table("wide", 10, 20, 21), {"P": 2, "Q": 2, "r": 1}, 0),
     # With alpha = 1 and all dimensions, every cell's criterion is zero but for rounding.
     "cells-of-nothing": Call(
         "tuneclus",
@@ -199,23 +197,29 @@ KNOWN = {
         2059035417,
     ),
 }
+# R's own answer changes under rounding here, and never becomes the port's.
+UNDECIDED = {
+    # Centring cancels the start of R's power method, which settles on noise with a negative eigenvalue.
+    "power-method-without-a-root": Call("CDpca", Table("wide", 10, 20, 21), {"P": 2, "Q": 2, "r": 1}, 0),
+}
+EXPECTED = {Verdict.IDENTICAL: FOUND, Verdict.TIE: TIES, Verdict.KNOWN: KNOWN, Verdict.UNDECIDED: UNDECIDED}
 
 
-@pytest.mark.parametrize("name", [*FOUND, *TIES, *KNOWN])
+@pytest.mark.parametrize("name", [name for calls in EXPECTED.values() for name in calls])
 def test_a_call_that_once_differed(name, parity):
-    call = (FOUND | TIES | KNOWN)[name]
-    outcome = parity.check(replace(call.case(), data=parity.stored(name, call.table.values)))
-    expected = Verdict.TIE if name in TIES else Verdict.KNOWN if name in KNOWN else Verdict.IDENTICAL
+    [(expected, call)] = [(verdict, calls[name]) for verdict, calls in EXPECTED.items() if name in calls]
+    case = replace(call.case(), data=parity.stored(name, call.table.values))
+    outcome = parity.check(case, allow_undecided=name in UNDECIDED)
     assert outcome.verdict is expected, outcome.explain()
     assert name != "like-runs-with-two-clusters" or outcome.ours.loop == 1
 
 
-def test_a_resample_with_two_clusters_of_one_row_is_a_tie(parity):
+def test_a_resample_with_two_clusters_of_one_row_is_undecided(parity):
     """Its four means span two axes, so rounding picks R's third, and the next step follows that."""
     rows = [9, 4, 5, 5, 8, 1, 5, 3, 8, 9]
     arguments = {"nclus": 4, "ndim": 3, "scale": False, "nstart": 1}
     call = Call("cluspca", Table("wide", 10, 22, 889785), arguments, 138439981)
     resample = parity.stored("two-clusters-of-one-row", lambda: call.table.values()[rows])
-    outcome = parity.check(replace(call.case(), data=resample))
-    assert outcome.verdict is Verdict.TIE, outcome.explain()
+    outcome = parity.check(replace(call.case(), data=resample), allow_undecided=True)
+    assert outcome.verdict is Verdict.UNDECIDED, outcome.explain()
     assert np.linalg.matrix_rank(outcome.ours.centroid, tol=1e-9) == 2

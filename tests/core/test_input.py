@@ -134,12 +134,17 @@ def test_data_past_the_size_limit_are_refused_before_any_copy():
         (partial(CDpca, P=3, Q=10**400), "Q=10+ is more than the 12 variables"),
         (partial(CDpca, P=3, Q=2, tol=-1), "tol must be a number of at least 0"),
         (partial(CDpca, P=3, Q=2, class_=[1, 2]), "each of the 77 rows"),
-        (partial(CDpca, P=3, Q=2, class_=[1] * 76 + [None]), "class_ is missing in row"),
     ],
 )
 def test_impossible_arguments_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call(ECONOMIES)
+
+
+def test_a_row_without_a_class_is_named_and_left_out_of_the_table():
+    with pytest.warns(UserWarning, match="class_ is missing in row"):
+        fit = CDpca(ECONOMIES, [1] * 76 + [None], P=3, Q=2, r=1)
+    assert (fit.pseudocm.shape, fit.pseudocm.to_numpy().sum(), len(fit.tableclass)) == ((1, 3), 76, 77)
 
 
 def test_factorial_kmeans_refuses_repeated_rows_that_any_partition_would_fit():
