@@ -175,11 +175,11 @@ def test_later_runs_keep_the_scripts_data_and_answers(migrated, pytester, monkey
         )
         assert files() == before
 
-    # A test keeps its answer under any name, and the answers of deleted tests are pruned.
+    # A test keeps its answer under any name, and only the answers that no mark names are pruned.
     first = migrated.module.partition("# line 5")[0].replace("test_01_kmeans", "test_renamed")
-    module.write_text(first, "utf-8")
+    module.write_text(f'{first}@pytest.mark.script_call("02_cluspcamix")\ndef test_to_do(): pass\n', "utf-8")
     assert run("--no-r", "--parity-prune").ret == 0
-    assert [name for name in files() if name[0].isdigit()] == ["01_kmeans.json"]
+    assert {name for name in files() if name[0].isdigit()} == {"01_kmeans.json", "02_cluspcamix.json"}
 
     # Nor can another table be stored in the place of the script's.
     next(pytester.path.glob("**/_aux-*.json")).unlink()

@@ -56,14 +56,14 @@ def owners(items: list[pytest.Item], config: pytest.Config, whole: list[Path]) -
 def _owners_in(folder: Path, items: list[pytest.Item]) -> Iterator[tuple[str, list[str]]]:
     if not folder.is_dir():
         return
-    named, marked = defaultdict(list), defaultdict(list)
+    named, marked = defaultdict(list), set()
     for item in items:
         caller = caller_of(item)
-        marked[caller.script_call].append(item.nodeid)
+        marked.add(caller.script_call)
         for stem in stems(caller.name):
             named[stem].append(item.nodeid)
-    for path in _recordings_in(folder / SCRIPT_CALLS):
-        yield str(path), marked[path.stem]
+    # No run of pytest can write a script's answer again, so it stays for as long as any mark names it.
+    yield from ((str(path), []) for path in _recordings_in(folder / SCRIPT_CALLS) if path.stem not in marked)
     for path in _recordings_in(folder):
         if fixture := re.match(rf"{re.escape(FIXTURE)}(\w+)", path.stem):
             # A test can also ask for a fixture as it runs. If none names this one, any may do that.
