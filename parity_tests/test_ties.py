@@ -98,7 +98,7 @@ def test_equal_eigenvalues_free_their_own_axes_and_no_other(parity):
 def test_the_means_of_centred_columns_are_compared_by_the_size_of_the_column(parity):
     right = parity.check(prcomp, scale(ECO.iloc[:, :2]) * [1, 1000])
     assert right.verdict is Verdict.IDENTICAL
-    shifted = replace(right.ours, center=right.ours.center + [1e-10, 0])
+    shifted = replace(right.ours, center=right.ours.center + np.array([1e-10, 0]))
     assert not right.case.compare(shifted, right.theirs).passed
 
 
