@@ -9,9 +9,8 @@ import pytest
 from pyclustrd.parity import Verdict
 from pyclustrd.parity.engine import recordings
 from pyclustrd.parity.engine.judging import judge
-from pyclustrd.parity.ported import FUNCTIONS
+from pyclustrd.parity.ported import FUNCTIONS, entries
 from pyclustrd.parity.r.values import fields_of
-from pyclustrd.parity.report.register import entries
 
 from .examples import IDENTICAL, KNOWN, SAME, TIES, UNDECIDED
 

@@ -7,8 +7,7 @@ import pytest
 from joblib import parallel_config
 
 from pyclustrd import ReducedKMeans, cluspca, global_bootclus, global_stability, local_bootclus, tune
-from pyclustrd.methods.departures import REASONS
-from pyclustrd.parity.report.register import entries
+from pyclustrd.parity.ported import entries
 
 from .examples import IDENTICAL, KNOWN, RARE, SMALL, TALL, THIRDS, call
 
@@ -17,16 +16,24 @@ def lines_of(result):
     return [line for line in result.summary().lines if "differs from R" in line]
 
 
-def test_every_name_is_in_the_register():
-    assert set(REASONS) <= set(entries())
+# Only R's own run can show these. The port refuses the calls of some others, and so has no summary.
+UNSEEN = """asymmetric-eigenproblem lost-cluster column-named-group start-without-a-cluster cancelling-columns
+text-class spectral-start-fails spectral-start-pool column-named-clu""".split()  # noqa: SIM905
 
 
-@pytest.mark.parametrize("name", REASONS)
+@pytest.mark.parametrize("name", [name for name in KNOWN if name not in UNSEEN])
 def test_the_call_that_shows_an_entry_names_it(name):
-    result = KNOWN[name].port_answer().value
-    assert [line for line in lines_of(result) if f"({name})" in line] == [
-        f"differs from R on purpose ({name}): {REASONS[name]}"
+    answer = KNOWN[name].port_answer()
+    if answer.error is not None:
+        assert "raises an error" in entries()[name].in_port
+        return
+    assert [line for line in lines_of(answer.value) if f"({name})" in line] == [
+        f"differs from R on purpose ({name}): {entries()[name].gist}"
     ]
+
+
+def test_the_reason_is_the_first_sentence_of_the_entry():
+    assert KNOWN["one-cluster-of-rows"].run_port().departures == {"one-cluster-of-rows": "R fails with P = 1"}
 
 
 @pytest.mark.parametrize(

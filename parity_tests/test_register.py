@@ -14,7 +14,8 @@ from sklearn.metrics import adjusted_rand_score
 from pyclustrd import CDpca, cluspca
 from pyclustrd.parity import Case, Verdict, assert_parity
 from pyclustrd.parity.engine.judging import judge
-from pyclustrd.parity.report.register import differences_page, entries
+from pyclustrd.parity.ported import entries
+from pyclustrd.parity.report.register import differences_page
 
 from .examples import BRIEF, ECO, RAW_FKM, SMALL, TALL, call
 

@@ -170,7 +170,7 @@ def search_grid(
         grid=pd.DataFrame(grid, *names),
         dst=dst,
         seed=None if chained else stream.seed,
-    )._departed({name: why for fit in fits for name, why in getattr(fit, "departures", {}).items()})
+    )._departed({name: True for fit in fits for name in getattr(fit, "_departures", ())})
 
 
 def silhouette_scorer(estimator: Any, X: Any, y: Any = None) -> float:

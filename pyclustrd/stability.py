@@ -270,4 +270,4 @@ def _labels(
         labels, met = _labels(fitter, sample.select(kept), everything.select(kept), count, ndim, seed)
         return labels, met | {LOST_COLUMN}
     labels = replace(fit, encoder=fit.encoder.forgiving(), first_label=0).predict(everything.unnamed())
-    return labels, set(getattr(result, "departures", ()))
+    return labels, set(getattr(result, "_departures", ()))

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
-from types import MappingProxyType
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
@@ -41,15 +40,24 @@ class Summary:
 class Summarised:
     """A result that shows itself as its summary."""
 
-    # Where the call departed from R on purpose: names in the register of differences, each with a reason.
-    departures: Mapping[str, str] = MappingProxyType({})
+    _departures: tuple[str, ...] = ()  # no field of a result, whose fields are R's
 
     def summary(self) -> Summary:
         raise NotImplementedError
 
-    def _departed(self, departures: Mapping[str, str]) -> Self:
-        """Add these. They are no field of a result, whose fields are R's."""
-        vars(self)["departures"] = {**self.departures, **departures}
+    @property
+    def departures(self) -> dict[str, str]:
+        """Where the call departed from R on purpose: names in the register of differences, each with why."""
+        if not self._departures:
+            return {}
+        from pyclustrd.parity.ported import entries  # the one place where they are put into words
+
+        return {name: entries()[name].gist for name in self._departures}
+
+    def _departed(self, paths: Mapping[str, Any]) -> Self:
+        """Note each entry whose path the call took, though R's fault may do no harm there."""
+        taken = [name for name, is_taken in paths.items() if is_taken]
+        vars(self)["_departures"] = tuple(dict.fromkeys([*self._departures, *taken]))
         return self
 
     def _departing(self) -> list[str]:

@@ -23,6 +23,11 @@ class Option:
         return True if self.kind is bool else None
 
 
+class Column(str):
+    """The kind of an option that names a column, and stands for its values."""
+
+
+SMART_START = Option("smart_start", Column, "The column of first clusters, from 1.")
 CENTER = Option("center", bool, "Subtract each column's mean.")
 SCALE = Option("scale", bool, "Give each column the same spread.")
 
@@ -37,7 +42,11 @@ class Method:
         estimator: that search as a scikit-learn estimator, if it has one.
         options: the parameters of the search that the command line offers.
         function: what gives R's fit, if R has one. It is called as
-            `function(data, nclus, ndim, nstart=..., seed=..., **arguments, **options)`.
+            `function(data, nclus=..., ndim=..., nstart=..., seed=..., **arguments, **options)`.
+        spelling: the function's own names for those, or for options, where they differ.
+        r_options: the further options of the function, which `pyclustrd parity` offers.
+        package: the R package that has the function.
+        alpha: where it lies from factorial k-means (0) to tandem analysis (1), if it is of that family.
         arguments: what picks this method, where the function has several.
         starts: the function's usual `nstart`.
         reader: checks a user's table for the function, and so says which kinds of column it takes.
@@ -50,11 +59,19 @@ class Method:
     estimator: Any = None
     options: tuple[Option, ...] = ()
     function: Any = None
+    spelling: Mapping[str, str] = field(default_factory=dict)
+    r_options: tuple[Option, ...] = ()
+    package: str = ""
+    alpha: float | None = None
     arguments: Mapping[str, Any] = field(default_factory=dict)
     starts: int = 100
     reader: Any = "pyclustrd.core.inputs:check_data"
     plots: tuple[str, ...] = ()
     tables: tuple[str, ...] = ()
+
+    def spelt(self, **arguments: Any) -> dict[str, Any]:
+        """These arguments under the function's own names."""
+        return {self.spelling.get(name, name): value for name, value in arguments.items()}
 
     @property
     def all_plots(self) -> tuple[str, ...]:

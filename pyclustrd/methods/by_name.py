@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyclustrd.core.inputs import Data, check_axis_count
+from pyclustrd.core.inputs import MAX_STARTS, Data, check_axis_count, check_count
 from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.fitting.declaration import Method, imported
 from pyclustrd.fitting.fitter import Fitter, Seed
@@ -29,8 +29,10 @@ def method_fitter(name: Choice, nstart: int, **options: Any) -> Fitter:
             if other.function and option in _parameters(other.function)
         ]
         raise ValueError(f"{option} applies to {', '.join(takers)}, not to {method.name}")
-    function = partial(imported(method.function), nstart=nstart, **method.arguments, **given)
-    return Fitter(partial(_fit, function), imported(method.reader))
+    arguments = method.spelt(
+        nstart=check_count("nstart", nstart, high=MAX_STARTS), **method.arguments, **given
+    )
+    return Fitter(partial(_fit, method, arguments), imported(method.reader))
 
 
 def _is_default(method: Method, option: str, value: Any) -> bool:
@@ -46,7 +48,7 @@ def _parameters(function: Any) -> set[str]:
     return set(signature(imported(function)).parameters)
 
 
-def _fit(function: Any, data: Data, nclus: int, ndim: Any, seed: Seed) -> Any:
+def _fit(method: Method, arguments: dict[str, Any], data: Data, nclus: int, ndim: Any, seed: Seed) -> Any:
     if ndim is None:
         ndim = check_axis_count("ndim", None, nclus, *data.most_axes)
-    return function(data, nclus, ndim, seed=seed)
+    return imported(method.function)(data, **arguments | method.spelt(nclus=nclus, ndim=ndim), seed=seed)

@@ -27,7 +27,6 @@ from pyclustrd.core.r_arguments import Choice, as_integer, match_arg
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.encoder import standardise
 from pyclustrd.fitting.solution import Result, Solution
-from pyclustrd.methods import departures
 from pyclustrd.methods.dist import Dist
 from pyclustrd.rbase import long_double
 from pyclustrd.rbase.hartigan_wong import (
@@ -159,7 +158,8 @@ def kmeans(
         seed=None if stream is seed else stream.seed,
         data=Data(points, data.rows, data.columns),  # our own copy
     )
-    return departures.of_kmeans(result, algorithm)
+    r_refuses = algorithm == "Hartigan-Wong" and len(sizes) == len(points) > 1
+    return result._departed({"as-many-centres-as-rows": r_refuses})
 
 
 def _as_table(x: Any) -> Any:

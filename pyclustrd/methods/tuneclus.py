@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from pyclustrd.core.arrays import Ints
+from pyclustrd.core.inputs import check_mixed
 from pyclustrd.core.r_arguments import Choice, FlagOrVector, as_counts
+from pyclustrd.fitting.declaration import imported
 from pyclustrd.fitting.fitter import study_of
-from pyclustrd.methods import departures
 from pyclustrd.methods.by_name import method_fitter, method_named
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.selection import TuneClusResult, most_clusters, search_grid
@@ -55,8 +56,17 @@ def tuneclus(
     result = search_grid(study, clusters, dimensions, criterion, dst, seed, preferred=_as_r_reads)
     if isinstance(seed, RRandom):  # R fits the best cell again, and the rest of a script draws after that
         fitter.fit(study.data, result.nclusbest, result.ndimbest, seed)
-    return departures.of_tuning(
-        result, method_named(method).name, seed, center=center, scale=scale, alpha=alpha, rotation=rotation
+    if (declared := method_named(method)).package != "clustrd":  # R's tuneclus has no such method
+        return result
+    grid, is_mixed = result.grid.to_numpy(), imported(declared.reader) is check_mixed
+    return result._departed(
+        {
+            "tied-cells": np.isclose(grid, result.best_score, rtol=1e-12, atol=0).sum() > 1,
+            "refit-not-scored": isinstance(seed, RRandom),
+            "first-cell-skipped": np.isnan(grid[0, 0]),
+            "zero-score-dropped": (grid == 0).any(),
+            "dropped-arguments": is_mixed and (center, scale, alpha, rotation) != (True, True, None, "none"),
+        }
     )
 
 

@@ -25,7 +25,6 @@ from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.categories import encode_mixed
 from pyclustrd.fitting.model import OwnCluster
-from pyclustrd.methods import departures
 from pyclustrd.methods.categorical import maps
 from pyclustrd.methods.clustrd_result import ClustrdResult, shared_fields
 from pyclustrd.rbase.random import RRandom, as_stream
@@ -119,7 +118,17 @@ def clusmca(
         alphak=alphak,
         gamma=gamma,
     )
-    return departures.of_clusmca(result, table)
+    is_mca = nclus == 1 or (method == "MCAk" and alphak == 1)
+    return result._departed(
+        {
+            "mca-as-it-comes": is_mca,
+            "mcak-singular-inverse": method == "MCAk" and not is_mca,
+            "mcak-flipped-axis": method == "MCAk" and not is_mca,
+            "axis-of-noise": method != "MCAk" and n_axes == nclus > 1,
+            "more-axes-than-variables": nclus > 1 and n_axes > table.shape[1],
+            "unused-level": not all(counts.all() for counts in table.level_counts.values()),
+        }
+    )
 
 
 def check_alphak(alphak: Any) -> float:

@@ -25,7 +25,6 @@ from pyclustrd.core.inputs import (
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.encoder import standardise
 from pyclustrd.fitting.solution import Result, Solution
-from pyclustrd.methods import departures
 from pyclustrd.methods.disjoint.solution import disjoint_solution
 from pyclustrd.rbase.random import RRandom, as_stream
 from pyclustrd.solvers.disjoint_starts import best_of_runs
@@ -155,12 +154,15 @@ def CDpca(
     )
     if cdpcaplot:
         result.plot()
-    return departures.of_cdpca(result, tol, best.repaired)
-
-
-def cdpca_by_position(data: Data, nclus: int, ndim: int, nstart: int, seed: int | RRandom) -> CDpcaResult:
-    """`CDpca` with its arguments in the order that a declaration promises."""
-    return CDpca(data, P=nclus, Q=ndim, r=check_count("nstart", nstart, high=MAX_STARTS), seed=seed)
+    return result._departed(
+        {
+            "empty-component": best.repaired,
+            "one-component": Q == 1,
+            "one-cluster-of-rows": P == 1,
+            "as-many-sets-as-items": n_variables == Q or n_rows == P,
+            "zero-tolerance": tol == 0,
+        }
+    )
 
 
 def _check_classes(class_: Any, table: Data) -> Any:

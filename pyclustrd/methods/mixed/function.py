@@ -7,8 +7,7 @@ from pyclustrd.core.arrays import Labelled
 from pyclustrd.core.inputs import check_flag, check_mixed
 from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.fitting.categories import encode_mixed
-from pyclustrd.methods import departures
-from pyclustrd.methods.subspace.function import ClusPCAResult, fit_as_in_r
+from pyclustrd.methods.subspace.function import ClusPCAResult, fit_as_in_r, subspace_departures
 from pyclustrd.methods.subspace.solution import ALPHAS
 from pyclustrd.rbase.random import RRandom
 
@@ -57,4 +56,4 @@ def cluspcamix(
         seed.draw_seeds(int(nstart))
     named = {value: name for name, value in _ALPHAS.items()}
     result = ClusPCAMixResult(**fields, method=named.get(fields["alpha"], method), attcatcoord=places)
-    return departures.of_subspace(result, table, ndim, rotation, mixed=True)
+    return result._departed(subspace_departures(result, table, ndim, rotation, mixed=True))

@@ -24,7 +24,6 @@ from pyclustrd.core.inputs import (
 from pyclustrd.core.r_arguments import Choice, FlagOrVector, center_and_scale, match_arg
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.encoder import Encoded, standardise
-from pyclustrd.methods import departures
 from pyclustrd.methods.clustrd_result import ClustrdResult, shared_fields
 from pyclustrd.methods.subspace.solution import ALPHAS, ROTATIONS, subspace_solution
 from pyclustrd.rbase.random import RRandom, as_stream
@@ -92,7 +91,7 @@ def cluspca(
     )  # fmt: skip
     named = {value: name for name, value in ALPHAS.items()}
     result = ClusPCAResult(**fields, method=named.get(fields["alpha"], method))
-    return departures.of_subspace(result, table, ndim, rotation)
+    return result._departed(subspace_departures(result, table, ndim, rotation, mixed=False))
 
 
 def fit_as_in_r(
@@ -149,4 +148,30 @@ def fit_as_in_r(
         "alpha": alpha,
         "rotation": rotation,
         "seed": None if stream is seed else stream.seed,
+    }
+
+
+def subspace_departures(
+    fit: ClusPCAResult, table: Data, ndim: int | None, rotation: str, mixed: bool
+) -> dict[str, Any]:
+    """Whether the call meets each entry of the register. `ndim` and `rotation` are as they were given."""
+    (n_rows, n_axes), n_clusters = fit.solution.scores.shape, len(fit.size)
+    if n_clusters == 1:
+        return {"one-cluster": True}
+    rotated, every_axis = fit.rotation != "none", n_axes == len(fit.solution.loadings)
+    kinds = {factor.dtype.kind for factor in table.factors.values()}
+    is_tall = n_rows >= 700  # from there, clustrd runs other code
+    return {
+        "eigenvalues-by-magnitude": fit.alpha < 0.5 and is_tall and not every_axis,
+        "null-space": fit.alpha < 0.5 and not kinds and fit.solution.details["within_span"],
+        "indicator-null-space": fit.alpha < 0.5 and kinds,
+        "tandem-starts-tie": fit.alpha == 1 and (fit.nstart > 1 or every_axis),
+        "criterion-cap": fit.criterion >= 1e12,
+        "rotation-of-one-axis": rotated and not mixed and n_axes == 1,
+        "mixed-rotation": rotated and mixed,
+        "letter-case": rotated and rotation != fit.rotation,
+        "more-axes-than-clusters": n_axes > n_clusters and not is_tall,
+        "default-ndim": ndim is None and n_axes < n_clusters - 1,
+        "logical-column": "b" in kinds,
+        "no-numeric-column": not table.numeric,
     }

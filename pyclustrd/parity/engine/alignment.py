@@ -8,6 +8,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.names import counted
 from pyclustrd.parity.engine.checks import Check, some
 
 
@@ -41,7 +42,7 @@ def partition_check(name: str, a: Ints, b: Ints, names: Any = None, item: str = 
     matched = match_labels(a, b)[b]
     moved = np.flatnonzero(a != matched)
     moves = (f"{at + 1 if names is None else names[at]} ({a[at] + 1} to {matched[at] + 1})" for at in moved)
-    detail = f"{moved.size} {item}{'s' * (moved.size != 1)} moved: {some(moves)}" if moved.size else ""
+    detail = f"{counted(moved.size, item)} moved: {some(moves)}" if moved.size else ""
     return Check(
         name, float(moved.size), 0, f"{detail}, counting from 1" if detail and names is None else detail
     )

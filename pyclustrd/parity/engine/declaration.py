@@ -1,19 +1,17 @@
-"""What the engine is told about a ported function. Each module of `parity.ported` declares one."""
+"""What the engine is told about a ported function. Each module of `parity.ported` declares one.
+
+Its callables are given the `Case` first or, where they weigh a disagreement, the `Dispute`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from pyclustrd.parity.engine.checks import Check, Comparison, Tolerances
+from pyclustrd.parity.engine.checks import Check, Comparison
 from pyclustrd.parity.r.session import WRAPPERS
-from pyclustrd.parity.r.values import Fields
-
-if TYPE_CHECKING:
-    from pyclustrd.parity.engine.cases import Case
-    from pyclustrd.parity.engine.dispute import Dispute
 
 
 @dataclass(frozen=True)
@@ -31,12 +29,17 @@ class Difference:
     reproducer: str  # R code that shows it; `eco` is the economies
     use: str = "Use the port's numbers."
     mended: bool = False
-    shown_by: Callable[[Dispute], bool] | None = None
+    shown_by: Callable[..., bool] | None = None
     excuses: tuple[str, ...] = ()
     evidence: str = ""  # what `shown_by` establishes, for people
     # The calls in which a port that copied this fault would pass its audit: there, to agree is not enough.
-    hides_in: Callable[[Case], bool] = lambda case: False
+    hides_in: Callable[..., bool] = lambda case: False
     is_fault: bool = True  # if not, R's answer is as good as the port's, and the verdict is a tie
+
+    @property
+    def gist(self) -> str:
+        """The first sentence of what R does, for the summary of a fit."""
+        return self.in_r.partition(". ")[0].removesuffix(".").replace("`", "")
 
 
 @dataclass(frozen=True)
@@ -44,9 +47,9 @@ class Ties:
     """How to show that rounding broke an exact tie in a function."""
 
     # Why the answers are equal in every check that fails. It must share no computation with the port.
-    proof: Callable[[Dispute], str | None] = lambda dispute: None
+    proof: Callable[..., str | None] = lambda dispute: None
     echoes: tuple[str, ...] = ()  # the checks that repeat the data, and so differ after a nudge
-    all_categories: Callable[[Case], bool] = lambda case: False  # the call takes every column for categories
+    all_categories: Callable[..., bool] = lambda case: False  # the call takes every column for categories
     remedy: str = "More starts, or another seed, usually give an answer that rounding does not decide."
 
 
@@ -56,19 +59,19 @@ class Function:
 
     name: str
     port: Callable[..., Any]
-    compare: Callable[[Case, Fields, Fields, Tolerances], Comparison]
+    compare: Callable[..., Comparison]  # of the case, the two results' fields, and the tolerances
     # Checks a result of the port on its own, and must read every field.
-    audit: Callable[[Case, Fields, Tolerances], Iterable[Check]] | None = None
+    audit: Callable[..., Iterable[Check]] | None = None
     ties: Ties | None = None  # None if the port rounds as R does, so that no tie excuses a difference
     differences: tuple[Difference, ...] = ()
     calls: tuple[Function, ...] = ()  # the ported functions that it calls, whose entries it inherits
-    inner_cases: Callable[[Case, Fields], Iterable[Case]] | None = None  # those calls, given R's result
+    inner_cases: Callable[..., Iterable[Any]] | None = None  # those calls, given R's result
     defaults: Mapping[str, Any] = field(
         default_factory=dict
     )  # of arguments that are newer than a stored call
     essentials: tuple[str, ...] = ()  # the fields that a recording of many seeds keeps; all if empty
     packages: tuple[str, ...] = ("clustrd",)  # the originals that its wrapper needs
-    takes_categories: Callable[[Case], bool] = lambda case: False  # if not, R is given only numbers
+    takes_categories: Callable[..., bool] = lambda case: False  # if not, R is given only numbers
     data_class: str = ""  # the dataclass, by its full name, that it takes in place of a table
 
     @property

@@ -107,7 +107,9 @@ class Outcome:
         if self._may_be_an_old_tie:
             lines.append("If this passed as a tie before, R must now vouch for it: run pytest --record-r.")
         if self.verdict is Verdict.UNDECIDED and not (self.allow_undecided or self.strict):
-            lines.append("To accept the port's result on its audit alone, pass allow_undecided=True.")
+            lines.append(
+                "To accept the port's audited result, give allow_undecided=True or --allow-undecided."
+            )
         elif self.strict and not self.passed and (self.verdict.passed or self.allow_undecided):
             lines.append('This fails because the run is strict: only "identical" and "same solution" pass.')
         return "\n".join(filter(None, lines))

@@ -21,7 +21,7 @@ def audit_cluspcamix(case: Case, fit: Fields, tolerances: Tolerances) -> Iterato
     (numbers, marks), shape = asked.parts, (asked.scaled.shape[1], asked.ndim)
     loadings = reading.finite(fit["solution"].loadings if "solution" in fit else asked.loadings(fit), shape)
     yield from audit_subspace(asked, fit, loadings, tolerances)
-    names = [*map(str, numbers.columns), *coding.level_names(marks) * (asked.nclus == 1)]
+    names = [*map(str, numbers.columns), *(coding.level_names(marks) if asked.nclus == 1 else [])]
     yield close("attcoord", fit["attcoord"], loadings[: len(names)], tolerances.field, 1e-3)
     yield from reading.same_names("attcoord", reading.names_of(fit["attcoord"]), names)
     if marks.empty:

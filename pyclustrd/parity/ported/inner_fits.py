@@ -39,7 +39,7 @@ def has_only_categories(case: Case) -> bool:
 
 def fit_case(case: Case, nclus: int, ndim: int | None, **changes: Any) -> Case:
     """The call that fits one cell or one resample. `changes` are its data and seed, where they differ."""
-    own = ("alphak",) * (method_of(case) == "MCAk") if has_only_categories(case) else _OF_SUBSPACE
+    own = ("alphak",) if method_of(case) == "MCAk" else () if has_only_categories(case) else _OF_SUBSPACE
     arguments = {name: case.arguments[name] for name in (*_COMMON, *own) if name in case.arguments}
     return replace(
         case, function=fitter_of(case), arguments={**arguments, "nclus": nclus, "ndim": ndim}, **changes

@@ -3,6 +3,7 @@
 from pyclustrd.parity.engine.declaration import Difference
 from pyclustrd.parity.ported import FUNCTIONS
 
+_LEADING = ("cluspca", "cluspcamix", "clusmca", "CDpca", "tuneclus", "global_bootclus", "local_bootclus")
 _INTRODUCTION = """\
 # Differences from R
 
@@ -27,29 +28,27 @@ fails <- function(call) inherits(try(call, silent = TRUE), "try-error")
 """
 
 
-def entries() -> dict[str, Difference]:
-    """The whole register, by name."""
-    return {entry.name: entry for function in FUNCTIONS.values() for entry in function.differences}
-
-
 def differences_page() -> str:
-    sections: dict[str, list[Difference]] = {}
-    for entry in entries().values():
-        names = [name for name, function in FUNCTIONS.items() if entry in function.differences]
-        sections.setdefault(", ".join(sorted(names, key=str.lower)), []).append(entry)
+    """A section for each function. An entry that several share stands in the first."""
     parts = [_INTRODUCTION]
-    for title in sorted(sections, key=lambda title: (title.count(","), title.lower())):
-        parts += [f"## {title}\n", *map(_section, sections[title])]
+    described: set[Difference] = set()
+    names = dict.fromkeys([*_LEADING, *sorted(FUNCTIONS)])
+    for function in (FUNCTIONS[name] for name in names if FUNCTIONS[name].differences):
+        parts.append(f"## {function.name}\n")
+        if shared := [
+            f"[{entry.name}](#{entry.name})" for entry in function.differences if entry in described
+        ]:
+            parts.append(f"It shares these entries with a function above: {', '.join(shared)}.\n")
+        parts += [_section(entry) for entry in function.differences if entry not in described]
+        described.update(function.differences)
     return "\n".join(parts)
 
 
 def _section(entry: Difference) -> str:
     evidence = entry.evidence
     if entry.mended:
-        evidence = (
-            "R is mended and compared in full."
-            + f" In a saved result or an old recording: {evidence}" * bool(evidence)
-        )
+        stored = f" In a saved result or an old recording: {evidence}" if evidence else ""
+        evidence = f"R is mended and compared in full.{stored}"
     shown = f"**Evidence in a call.** {evidence}\n\n" if evidence else ""
     return f"### {entry.name}\n\n{entry.in_r} {entry.in_port}\n\n{shown}```r\n{entry.reproducer}\n```\n"
 

@@ -25,8 +25,8 @@ def _beyond_the_span(dispute: Dispute) -> bool:
 ENTRIES = (
     Difference(
         "mcak-singular-inverse",
-        "MCAk inverts each variable's singular cross-products with a tolerance that can keep the null "
-        "direction. Rounding noise then enters `attcoord` and the criterion, which picks the best start.",
+        "Rounding noise can enter MCAk's `attcoord` and its criterion, which picks the best start. R inverts "
+        "each variable's singular cross-products with a tolerance that can keep the null direction.",
         "The port gives each category its rows' mean score, less the plain mean of those of its variable, "
         "as R does when it drops that direction.",
         FACTORS + 'fit <- clusmca(x, 3, 2, "MCAk", nstart = 1, seed = 1)\n'
@@ -35,8 +35,8 @@ ENTRIES = (
     ),
     Difference(
         "mcak-flipped-axis",
-        "MCAk takes the signs of its axes from each new SVD, and keeps the old centroids. A flip inflates "
-        "the criterion, ends the start, and leaves the centroids on the wrong side of the map.",
+        "R can end a start of MCAk early, when an axis changes its sign. It takes the signs from each new "
+        "SVD and keeps the old centroids, which inflates the criterion and puts them on the wrong side.",
         "The port gives each axis the sign that agrees with the centroids.",
         FACTORS.replace("eco[1:5]", "eco")
         + "flipped <- function(fit) any(colSums(fit$obscoord * fit$centroid[fit$cluster, ]) < 0)\n"
@@ -45,9 +45,9 @@ ENTRIES = (
     ),
     Difference(
         "mca-as-it-comes",
-        "With `nclus = 1`, R ignores `ndim`. MCAk with `alphak = 1` makes one start whatever `nstart` is, "
-        "and fails for one axis, for more than `mjca` keeps, or at an empty cluster. Both report a "
-        "criterion of 1.",
+        "With `nclus = 1`, and for MCAk with `alphak = 1`, R reports a criterion of 1. The first ignores "
+        "`ndim`. The second makes one start whatever `nstart` is, and fails for one axis, for more than "
+        "`mjca` keeps, or at an empty cluster.",
         "The port gives the axes that were asked for, and MCAk's criterion for `alphak = 1`. It ranks the "
         "starts by their within-cluster sum of squares.",
         FACTORS + 'clusmca(x, 3, 2, "MCAk", alphak = 1, seed = 1)$criterion == 1 &&\n'

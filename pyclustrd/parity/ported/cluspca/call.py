@@ -29,7 +29,7 @@ class Asked:
 
     @property
     def alphas(self) -> dict[str, float]:
-        return {"mixed" * self.is_mixed + name: alpha for name, alpha in ALPHAS.items()}
+        return {f"mixed{name}" if self.is_mixed else name: alpha for name, alpha in ALPHAS.items()}
 
     @cached_property
     def parts(self) -> tuple[pd.DataFrame, pd.DataFrame]:

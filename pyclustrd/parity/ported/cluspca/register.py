@@ -1,7 +1,13 @@
-"""The register's entries for cluspca."""
+"""The register's entries for cluspca, and the evidence that each is at work."""
 
+import numpy as np
+from scipy.linalg import subspace_angles
+
+from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.parity.engine.declaration import Difference
-from pyclustrd.parity.ported.cluspca import causes
+from pyclustrd.parity.engine.dispute import Dispute
+from pyclustrd.parity.ported import scoring
+from pyclustrd.parity.ported.cluspca.call import Asked
 from pyclustrd.parity.ported.cluspca.comparer import FIT
 from pyclustrd.parity.ported.common_entries import (
     LETTER_CASE,
@@ -11,6 +17,115 @@ from pyclustrd.parity.ported.common_entries import (
     PAST_THE_LIMITS,
     ROUNDING,
 )
+from pyclustrd.parity.ported.reading import has_too_few_distinct_rows
+from pyclustrd.parity.r.values import Fields
+
+LARGE = 700  # rows, from which clustrd runs another implementation
+
+
+def _fit(asked: Asked, fields: Fields) -> tuple[Ints, Floats]:
+    """The labels and orthonormal loadings."""
+    return np.asarray(fields["cluster"], dtype=np.int64).ravel(), scoring.basis(asked.loadings(fields))
+
+
+def _near(one: float, other: float, scaled: Floats) -> bool:
+    """Whether two sums of squares of these data differ by no more than rounding."""
+    return bool(abs(one - other) <= 1e-9 * abs(other) + 1e-14 * (scaled**2).sum())
+
+
+def _picked_by_magnitude(dispute: Dispute, by_lanczos: bool) -> bool:
+    """R's loadings are the eigenvectors of largest magnitude for its partition, and not the best."""
+    asked = Asked(dispute.case)
+    if dispute.comparison is None or asked.alpha >= 0.5:
+        return False
+    (n_rows, n_variables), (labels, loadings) = asked.scaled.shape, _fit(asked, dispute.theirs)
+    if by_lanczos != (n_rows >= LARGE and n_variables > 2):
+        return False
+    gains, axes = scoring.ranked_axes(asked.scaled, labels, asked.alpha, np.eye(n_variables))
+    picked = np.argsort(-np.abs(gains))[: asked.ndim]
+    if _near(gains[picked].sum(), gains[: asked.ndim].sum(), asked.scaled):
+        return False
+    return bool(subspace_angles(loadings, axes[:, picked]).max() < 1e-6)
+
+
+def _eigenvalues_by_magnitude(dispute: Dispute) -> bool:
+    return _picked_by_magnitude(dispute, by_lanczos=True)
+
+
+def _asymmetric_eigenproblem(dispute: Dispute) -> bool:
+    return _picked_by_magnitude(dispute, by_lanczos=False)
+
+
+def _null_space(dispute: Dispute) -> bool:
+    asked = Asked(dispute.case)
+    if dispute.only_port_refuses and asked.alpha < 0.5:
+        rank, n_distinct = scoring.span(asked.scaled).shape[1], len(np.unique(asked.scaled, axis=0))
+        too_high = rank > len(asked.scaled) - asked.nclus or rank - asked.ndim >= n_distinct - asked.nclus
+        return rank < asked.ndim or (asked.alpha == 0 and too_high)
+    if dispute.comparison is None or asked.alpha >= 0.5:
+        return False
+    return bool(subspace_angles(_fit(asked, dispute.theirs)[1], scoring.span(asked.scaled)).max() > 1e-3)
+
+
+def _tandem_starts_tie(dispute: Dispute) -> bool:
+    if dispute.case.argument("alpha") != 1 or dispute.comparison is None:
+        return False
+    scaled = Asked(dispute.case).scaled
+    if dispute.case.argument("nstart", 100) == 1 and not _near(dispute.ours["criterion"], 0, scaled):
+        return False
+    ours, theirs = (
+        scoring.criterion(scaled, *_fit(Asked(dispute.case), side), alpha=0)
+        for side in (dispute.ours, dispute.theirs)
+    )
+    return ours < theirs and not _near(ours, theirs, scaled)
+
+
+def _one_cluster(dispute: Dispute) -> bool:
+    if dispute.case.argument("nclus") != 1:
+        return False
+    if dispute.comparison is not None:
+        return bool(dispute.theirs["criterion"] == 1)
+    return dispute.only_r_fails("object with no dimensions", "more units than variables", '"ndim" is missing')
+
+
+def _criterion_cap(dispute: Dispute) -> bool:
+    return dispute.only_r_fails("object 'uu' not found") and dispute.ours["criterion"] >= 1e12
+
+
+def _lost_cluster(dispute: Dispute) -> bool:
+    if dispute.comparison is None:
+        return dispute.only_r_fails("subscript out of bounds")
+    return len(np.unique(dispute.theirs["cluster"])) < Asked(dispute.case).nclus
+
+
+def _rotation_of_one_axis(dispute: Dispute) -> bool:
+    asked = Asked(dispute.case)
+    return dispute.only_r_fails("argument is of length zero") and asked.rotation != "none" and asked.ndim == 1
+
+
+def _unknown_rotation(dispute: Dispute) -> bool:
+    known = str(dispute.case.argument("rotation", "none")).lower() in ("none", "varimax", "promax")
+    return not known and dispute.only_port_refuses
+
+
+def _column_named_group(dispute: Dispute) -> bool:
+    data = dispute.case.data
+    named = "group" in getattr(data, "columns", ())
+    return named and len(data) >= LARGE and dispute.only_r_fails("Column `group` is not found")
+
+
+def _more_axes_than_clusters(dispute: Dispute) -> bool:
+    asked = Asked(dispute.case)
+    return (
+        dispute.only_r_fails("clusters should be more than the number of dimensions")
+        and asked.ndim > asked.nclus
+    )
+
+
+def _too_few_distinct_rows(dispute: Dispute) -> bool:
+    case = dispute.case
+    return dispute.only_port_refuses and has_too_few_distinct_rows(case, case.argument("nclus"))
+
 
 _BY_MAGNITUDE = (
     "R's loadings are the eigenvectors of largest magnitude, which are not the best for its partition."
@@ -19,8 +134,8 @@ _BY_MAGNITUDE = (
 ENTRIES = (
     Difference(
         "eigenvalues-by-magnitude",
-        "From 700 rows R picks eigenvalues by magnitude. FKM's are all negative, so it silently gets the "
-        "worst subspace, and so can any `alpha` below 0.5.",
+        "From 700 rows R can silently take the worst subspace. It picks eigenvalues by magnitude, and those "
+        "of FKM are all negative, as some are for any `alpha` below 0.5.",
         "The port takes the algebraically largest at every size.",
         "set.seed(1)\n"
         "truth <- rep(1:3, length = 700)\n"
@@ -29,7 +144,7 @@ ENTRIES = (
         "fkm(x) > 10 * fkm(x[-700, ])",
         mended=True,
         excuses=FIT,
-        shown_by=causes.eigenvalues_by_magnitude,
+        shown_by=_eigenvalues_by_magnitude,
         evidence=_BY_MAGNITUDE,
     ),
     Difference(
@@ -41,7 +156,7 @@ ENTRIES = (
         "fkm(eco + 1000)$criterion > 10 * fkm(eco)$criterion  # a shift should change nothing",
         mended=True,
         excuses=FIT,
-        shown_by=causes.asymmetric_eigenproblem,
+        shown_by=_asymmetric_eigenproblem,
         evidence=_BY_MAGNITUDE,
     ),
     Difference(
@@ -55,7 +170,7 @@ ENTRIES = (
         'cluspca(x, 3, 1, method = "FKM", nstart = 3, seed = 1)$criterion < 1e-20',
         mended=True,
         excuses=FIT,
-        shown_by=causes.null_space,
+        shown_by=_null_space,
         evidence="R's loadings lie outside the span of the data, "
         "or the port refuses and the rank is computed anew.",
     ),
@@ -69,7 +184,7 @@ ENTRIES = (
         mended=True,
         excuses=("partition", "centroid", "size"),
         hides_in=lambda case: case.argument("alpha") == 1,
-        shown_by=causes.tandem_starts_tie,
+        shown_by=_tandem_starts_tie,
         evidence="Both have the same subspace, and the port's partition is the tighter in it.",
     ),
     Difference(
@@ -79,7 +194,7 @@ ENTRIES = (
         "The port gives the principal components of the data as scaled, and their real criterion.",
         "cluspca(eco, 1, 2)$criterion == 1",
         excuses=(*FIT, "shape", "odata", "names of obscoord", "names of attcoord"),
-        shown_by=causes.one_cluster,
+        shown_by=_one_cluster,
         evidence="One cluster was asked for, and R reports a criterion of 1 or stops in that branch.",
     ),
     Difference(
@@ -88,7 +203,7 @@ ENTRIES = (
         "The port fits.",
         "fails(cluspca(eco * 1e4, 3, 2, scale = FALSE, nstart = 2, seed = 1))",
         mended=True,
-        shown_by=causes.criterion_cap,
+        shown_by=_criterion_cap,
         evidence="R stops with that error, and the port's criterion is 1e12 or more.",
     ),
     Difference(
@@ -99,7 +214,7 @@ ENTRIES = (
         "fails(cluspca(eco[1:6, 1:3], 6, 2, nstart = 20, seed = 1))",
         mended=True,
         excuses=(*FIT, "shape"),
-        shown_by=causes.lost_cluster,
+        shown_by=_lost_cluster,
         evidence="R stops with that error or returns too few clusters.",
     ),
     Difference(
@@ -108,7 +223,7 @@ ENTRIES = (
         "The port leaves the axis as it is.",
         'fails(cluspca(eco, 3, 1, rotation = "varimax", nstart = 1, seed = 1))',
         mended=True,
-        shown_by=causes.rotation_of_one_axis,
+        shown_by=_rotation_of_one_axis,
         evidence='One axis was to be rotated, and R stops with "argument is of length zero".',
     ),
     Difference(
@@ -118,7 +233,7 @@ ENTRIES = (
         "fit <- function(rotation) cluspca(eco, 3, 2, rotation = rotation, nstart = 1, seed = 1)\n"
         'identical(fit("oblimin"), fit("none"))',
         use=NEITHER,
-        shown_by=causes.unknown_rotation,
+        shown_by=_unknown_rotation,
         evidence="The rotation is none of R's three.",
     ),
     Difference(
@@ -128,7 +243,7 @@ ENTRIES = (
         "set.seed(1)\n"
         "fails(cluspca(data.frame(a = rnorm(700), b = rnorm(700), group = rnorm(700)), 3, 2, nstart = 1))",
         mended=True,
-        shown_by=causes.column_named_group,
+        shown_by=_column_named_group,
         evidence="The data have such a column and 700 rows or more, and R's error names it.",
     ),
     Difference(
@@ -137,7 +252,7 @@ ENTRIES = (
         "The port allows it at every size, with a warning.",
         "fails(cluspca(eco, 2, 3, nstart = 1, seed = 1))",
         mended=True,
-        shown_by=causes.more_axes_than_clusters,
+        shown_by=_more_axes_than_clusters,
         evidence="`ndim` is more than `nclus`, and R refuses it for that reason.",
     ),
     Difference(
@@ -158,7 +273,7 @@ ENTRIES = (
         "The port raises an error.",
         "length(cluspca(eco[rep(1:3, 4), 1:4], 4, 2, nstart = 1, seed = 1)$size) == 4",
         use=NEITHER,
-        shown_by=causes.too_few_distinct_rows,
+        shown_by=_too_few_distinct_rows,
         evidence="The distinct rows are counted anew.",
     ),
     Difference(
