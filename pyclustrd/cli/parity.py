@@ -4,12 +4,13 @@ import sys
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from pyclustrd.cli import output
+from pyclustrd.cli.call import Call
 from pyclustrd.cli.options import Overwrite, Reading
 
 if TYPE_CHECKING:
@@ -18,74 +19,6 @@ if TYPE_CHECKING:
 
 FAILED, NO_R = 1, 3  # 2 is a mistake in the input, as for every command
 _FILES = ("report.html", "report.json")
-# The argument that each option stands for.
-_ARGUMENTS = {
-    "cluspca": {"clusters": "nclus", "dimensions": "ndim", "starts": "nstart", "smart_start": "smartStart"}
-    | {name: name for name in ("method", "alpha", "center", "scale", "rotation")},
-    "CDpca": {"clusters": "P", "dimensions": "Q", "starts": "r", "classes": "class_", "sdp": "SDPinitial"}
-    | {name: name for name in ("tol", "maxit")},
-}
-
-
-@dataclass(frozen=True)
-class Call:
-    """R's arguments. Those that are left out take R's defaults."""
-
-    method: Annotated[str | None, Option(metavar="NAME", help="rkm, fkm or cdpca. [default: rkm]")] = None
-    clusters: Annotated[int | None, Option("--clusters", "-k", metavar="N", help="nclus, or P.")] = None
-    dimensions: Annotated[int | None, Option("--dimensions", "-d", metavar="N", help="ndim, or Q.")] = None
-    starts: Annotated[int | None, Option("--starts", "--nstart", metavar="N", help="nstart, or r.")] = None
-    alpha: Annotated[float | None, Option(metavar="X", help="cluspca: from 0 (FKM) to 1.")] = None
-    center: Annotated[bool | None, Option("--center/--no-center", help="cluspca: centre the columns.")] = None
-    scale: Annotated[bool | None, Option("--scale/--no-scale", help="cluspca: scale the columns.")] = None
-    rotation: Annotated[str | None, Option(metavar="NAME", help="cluspca: none, varimax or promax.")] = None
-    smart_start: Annotated[
-        str | None, Option(metavar="COLUMN", help="cluspca: the column of first clusters, from 1.")
-    ] = None
-    classes: Annotated[str | None, Option(metavar="COLUMN", help="CDpca: the column of known classes.")] = (
-        None
-    )
-    sdp: Annotated[bool | None, Option("--sdp", help="CDpca: SDPinitial.")] = None
-    tol: Annotated[float | None, Option(metavar="X", help="CDpca: the least gain of a step.")] = None
-    maxit: Annotated[int | None, Option(metavar="N", help="CDpca: the most steps in a run.")] = None
-
-    @property
-    def given(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
-
-    @property
-    def function(self) -> str:
-        from pyclustrd.core.inputs import check_choice
-
-        method = check_choice("--method", self.method or "rkm", ("rkm", "fkm", "cdpca"))
-        return "CDpca" if method == "cdpca" else "cluspca"
-
-    def resolve(self, function: str, table: "Table | None") -> tuple[Any, dict[str, Any]]:
-        """The data, less any column that an option names, and the arguments of `function`."""
-        given, data = self.given, None if table is None else table.data
-        if self.method is not None and self.function != function:
-            raise ValueError(f"--method {self.method} does not suit a result of {function}")
-        if given.pop("method", None) and function == "cluspca":
-            given["method"] = str(self.method).upper()
-        if self.rotation is not None:
-            given["rotation"] = self.rotation.lower()
-        if strays := [name for name in given if name not in _ARGUMENTS[function]]:
-            raise ValueError(f"--{strays[0].replace('_', '-')} is no argument of {function}")
-        for name in {"smart_start", "classes"} & set(given):
-            column = given[name]
-            if table is None or data is None or (column not in data and column not in table.labels):
-                raise ValueError(f"FILE has no column {column!r} for --{name.replace('_', '-')}")
-            given[name] = _numbers_if_possible((data if column in data else table.labels)[column])
-            data = data.drop(columns=column, errors="ignore")
-        return data, {_ARGUMENTS[function][name]: value for name, value in given.items()}
-
-
-def _numbers_if_possible(column: Any) -> Any:
-    """The reader keeps a column that looks like a code as text."""
-    import pandas as pd
-
-    numbers = pd.to_numeric(column, errors="coerce")
-    return (numbers if numbers.notna().all() else column).to_numpy()
 
 
 @dataclass(frozen=True)
@@ -114,6 +47,9 @@ def parity(
     require_r: Annotated[bool, Option("--require-r", help="Never fall back on recordings.")] = False,
     no_r: Annotated[bool, Option("--no-r", help="Use the recordings even if R is installed.")] = False,
     strict: Annotated[bool, Option("--strict", help="Fail exact ties and known differences.")] = False,
+    allow_undecided: Annotated[
+        bool, Option("--allow-undecided", help="Pass a case in which rounding changes R's own answer.")
+    ] = False,
     timeout: Annotated[float, Option(metavar="SECONDS", min=0.001, max=1e6, help="For each R call.")] = 600,
     as_json: Annotated[bool, Option("--json", help="Print JSON in place of the table.")] = False,
     out: Annotated[
@@ -143,7 +79,7 @@ def parity(
         raise ValueError("--require-r cannot be combined with --no-r or --saved, which never run R")
     if result is not None and saved is None:
         raise ValueError("--result needs --saved")
-    if file is None and (reading != Reading() or (saved is None and (call.given or seed is not None))):
+    if file is None and (reading != Reading() or (saved is None and (call != Call() or seed is not None))):
         raise ValueError("these options need a FILE: the thesis cases have their own data and arguments")
     if file is not None and no_r and saved is None:
         raise ValueError("FILE has no recording, so it needs R or --saved")
@@ -151,7 +87,7 @@ def parity(
     shared_session().timeout = timeout
 
     with nullcontext() if out is None else output.folder(out, overwrite, _FILES) as draft:
-        table = None if file is None else reading.load(file)
+        table = None if file is None else reading.load(file, **call.column_kinds)
         for note in table.notes if table else ():
             print(note, file=sys.stderr)
         try:
@@ -164,7 +100,7 @@ def parity(
         except (RFailure, RecordingError) as failure:
             print(f"Could not run: {failure}", file=sys.stderr)
             raise typer.Exit(NO_R) from None
-        outcomes = [replace(outcome, strict=strict) for outcome in outcomes]
+        outcomes = [replace(outcome, strict=strict, allow_undecided=allow_undecided) for outcome in outcomes]
         print(text.as_json(outcomes) if as_json else text.table(outcomes))
         if draft is not None:
             _write(outcomes, draft)
@@ -191,7 +127,7 @@ def _against_r(
 ) -> "Outcome":
     from pyclustrd.parity import Case, Mode, check
 
-    if call.clusters is None or call.dimensions is None:
+    if not {"nclus", "ndim"} <= set(call.counts):
         raise ValueError("give the number of clusters and of dimensions, as in -k 3 -d 2")
     case = Case(name, call.function, *call.resolve(call.function, table), seed=1 if seed is None else seed)
     case.run_port()  # a call that the port refuses is a mistake in the input, and need not wait for R

@@ -78,17 +78,32 @@ def test_doctor_names_the_versions(run, live_r):
     [
         ("--method fkm --no-scale --rotation promax", "scale=False, rotation='promax', method='FKM'"),
         ("--alpha 0.7 --smart-start first", "alpha=0.7, smartStart=<77 values>"),
+        ("--method mixedrkm --categorical first --no-center", "center=False, method='mixedRKM'"),
+        ("--method ifcb --columns first,second,third --categorical first,second,third", "method='iFCB'"),
+        ("--method tandem --no-scale", "tandem(data, nclus=3, ndim=2, nstart=1, scale=False"),
         ("--method cdpca --classes first --maxit 5", "class_=<77 values>, maxit=5"),
     ],
 )
 def test_a_users_table_runs_on_both_sides(run, live_r, tmp_path, options, call):
-    datasets.economies().assign(first=[1 + row % 3 for row in range(77)]).to_csv(file := tmp_path / "own.csv")
+    table = datasets.economies().assign(first=[1 + row % 3 for row in range(77)])
+    table.assign(second=table.rent.rank() // 20, third=table.crime.rank() // 20).to_csv(
+        file := tmp_path / "own.csv"
+    )
     code, out, _ = run(
         "parity", file, "-k", 3, "-d", 2, "--starts", 1, "--seed", 5, "--json", *options.split()
     )
     (case,) = json.loads(out)["cases"]
     assert (code, case["verdict"], case["live"]) == (0, "identical", True)
     assert call in case["call"]
+
+
+def test_an_undecided_case_passes_only_where_that_is_allowed(run, live_r, tmp_path):
+    datasets.economies().iloc[:30, :5].to_csv(file := tmp_path / "own.csv")
+    arguments = ["parity", file, *"--method cdpca -k 2 -d 2 --starts 1 --seed 0".split()]  # noqa: SIM905
+    code, out, _ = run(*arguments)
+    assert (code, out.splitlines()[-1]) == (1, "0 of 1 passed: 1 undecided.")
+    assert "--allow-undecided" in out
+    assert run(*arguments, "--allow-undecided")[0] == 0
 
 
 def test_a_failure_exits_with_1_and_explains_itself(run, tmp_path):
