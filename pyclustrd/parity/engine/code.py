@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from pyclustrd.core.inputs import check_count
 from pyclustrd.core.resources import R_SCRIPTS
 from pyclustrd.parity.engine import recordings
-from pyclustrd.parity.engine.files_read import changed_files, checksums
 from pyclustrd.parity.engine.judging import RECORD_AGAIN, Mode
 from pyclustrd.parity.engine.recordings import RecordingError
 from pyclustrd.parity.r.conversion import to_r
+from pyclustrd.parity.r.files_read import changed_files, checksums
 from pyclustrd.parity.r.locate import RUnavailable
 from pyclustrd.parity.r.session import WRAPPERS, RResult, shared_session
 from pyclustrd.parity.r.values import Fields, decode, encode

@@ -182,20 +182,16 @@ def _with_recording(outcome: Outcome, recorded: RResult) -> Outcome:
         unchanged = (live.error is None) == (recorded.error is None)
     if unchanged:
         blame = "R still gives its recorded result, so the difference is on the port's side"
-        return outcome if _is_explained(outcome) else replace(outcome, reason=f"{outcome.reason}. {blame}")
+        return outcome if outcome.verdict.explained else replace(outcome, reason=f"{outcome.reason}. {blame}")
 
     # Another processor may break an exact tie the other way. That passes on the same evidence as any tie.
     before = judge(case, recorded, tolerances=outcome.tolerances)
-    if all(map(_is_explained, (outcome, before))) and not _cause_gone(before, outcome):
+    if outcome.verdict.explained and before.verdict.explained and not _cause_gone(before, outcome):
         return outcome
     versions = ", ".join(f"{name} {version}" for name, version in recorded.versions.items())
     port = "still matches the recording" if before.passed else "does not match the recording either"
     reason = f"R has changed: it no longer gives the result recorded with {versions}. The port {port}"
     return replace(outcome, verdict=Verdict.MISMATCH, differences=(), reason=f"{reason}. {RECORD_AGAIN}")
-
-
-def _is_explained(outcome: Outcome) -> bool:
-    return outcome.verdict.passed or outcome.verdict is Verdict.UNDECIDED
 
 
 def _cause_gone(before: Outcome, now: Outcome) -> bool:

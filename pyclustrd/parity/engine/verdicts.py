@@ -35,6 +35,11 @@ class Verdict(Enum):
     def passed(self) -> bool:
         return self.agreed or self in (Verdict.TIE, Verdict.KNOWN)
 
+    @property
+    def explained(self) -> bool:
+        """Nothing shows the port to be wrong."""
+        return self.passed or self is Verdict.UNDECIDED
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
@@ -58,7 +63,7 @@ class Outcome:
     def passed(self) -> bool:
         if self.strict:
             return self.verdict.agreed
-        return self.verdict.passed or (self.allow_undecided and self.verdict is Verdict.UNDECIDED)
+        return self.verdict.explained if self.allow_undecided else self.verdict.passed
 
     @property
     def difference(self) -> str | None:

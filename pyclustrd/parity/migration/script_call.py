@@ -60,7 +60,11 @@ class ScriptCall:
             return against(replace(self.got, evidence={}, seconds=replay.seconds), live=True)
         outcome = against(self.got, live=False)
         # Another processor may break a tie the other way, so R may move if both its answers are explained.
-        if replay is not None and _is_explained(outcome) and not _is_explained(against(replay, live=True)):
+        if (
+            replay is not None
+            and outcome.verdict.explained
+            and not against(replay, live=True).verdict.explained
+        ):
             reason = f"R has changed: it no longer gives what the script got. {MIGRATE_AGAIN}"
             return replace(outcome, verdict=Verdict.MISMATCH, differences=(), reason=reason)
         return outcome
@@ -71,7 +75,7 @@ class ScriptCall:
             mode is Mode.AUTO and shared_session().problem(self.case.definition.packages)
         )
         outcome = self.verdict(None if without_r else self.case.run_r(), tolerances, allow_undecided)
-        if mode is Mode.RECORD and outcome.live and _is_explained(outcome):
+        if mode is Mode.RECORD and outcome.live and outcome.verdict.explained:
             stored = recordings.load(path, MIGRATE_AGAIN)
             del stored["format"]
             recordings.save(path, {**stored, "evidence": _evidence(outcome)})
@@ -122,10 +126,6 @@ def is_repeated(case: Case, got: RResult, replay: RResult) -> bool:
     return same_draw and not any(
         rounding.differences("", *(recordings.untimed(each.value) for each in (replay, got)))
     )
-
-
-def _is_explained(outcome: Outcome) -> bool:
-    return outcome.verdict.passed or outcome.verdict is Verdict.UNDECIDED
 
 
 def _without_excuses(case: Case, got: RResult, tolerances: Tolerances) -> Outcome:
