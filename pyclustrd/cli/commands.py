@@ -208,7 +208,7 @@ def _compute(run: Invocation, table: "Table", n_jobs: int | None) -> "Findings":
 
 def _refuse_constant(table: "Table", scales: bool) -> None:
     """All at once, where a fit would stop at the first. A constant number is harmless unless it is scaled."""
-    from pyclustrd.tables.messages import listing
+    from pyclustrd.core.names import listing
 
     counts = table.data.nunique()
     if names := [name for name in counts.index[counts < 2] if scales or table.data[name].dtype == "category"]:

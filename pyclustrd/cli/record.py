@@ -68,7 +68,7 @@ def dumps(run: Invocation, table: "Table", results: dict[str, Any], files: list[
     task, model, questions = asdict(run.task), run.choice.recorded(), table.questions
     if isinstance(run.task, PredictTask):
         task["folder"], model = str(Path(run.task.folder).resolve()), {}
-    present = set(table.places[table.kept].tolist())
+    present = set(table.sheet.places[table.kept].tolist())
     record = {
         "format": FORMAT,
         "pyclustrd": __version__,
@@ -79,7 +79,7 @@ def dumps(run: Invocation, table: "Table", results: dict[str, Any], files: list[
         "task": task,
         "files": files,
         "rows": len(table.data),
-        "dropped_rows": [place for place in range(1, table.places[-1] + 1) if place not in present],
+        "dropped_rows": [place for place in range(1, table.sheet.places[-1] + 1) if place not in present],
         "imputed_cells": table.n_filled,
         "variables": table.data.columns.tolist(),
         "levels": {name: question.levels for name, question in questions.items() if question.levels},

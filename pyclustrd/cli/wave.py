@@ -15,13 +15,12 @@ from pyclustrd.cli import findings
 from pyclustrd.cli.options import Reading, flag_of
 from pyclustrd.cli.output import MODEL, RECORD
 from pyclustrd.core.inputs import column_keys
-from pyclustrd.core.names import counted
+from pyclustrd.core.names import counted, listing
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.model import Model, load
 from pyclustrd.fitting.questions import Questionnaire
 from pyclustrd.fitting.reach import NEAR_SHARE
 from pyclustrd.tables import Table, TableError
-from pyclustrd.tables.messages import listing
 
 _MOST_NAMES = 10
 

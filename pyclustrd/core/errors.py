@@ -26,3 +26,11 @@ class CategoricalColumn(ValueError):
             f"{self.column} is categorical, and this method takes only numbers: remove or convert it, "
             "or use cluspcamix, clusmca or ReducedKMeans"
         )
+
+
+class TableError(ValueError):
+    """A file that is wrong or ambiguous. `options` are those of its layout that may settle the doubt."""
+
+    def __init__(self, fault: str, *options: str, source: str = "") -> None:
+        super().__init__(f"{source}: {fault}" if source else fault)
+        self.fault, self.options = fault, options

@@ -1,5 +1,6 @@
 """Names for what the user has not named, and counts in words."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 import pandas as pd
@@ -21,3 +22,9 @@ def cluster_numbers(first: int, count: int) -> pd.Index:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(entries: Iterable[object], most: int = 60) -> str:
+    """The first few, and the number of the rest."""
+    names = [str(entry) or "(unnamed)" for entry in entries]
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

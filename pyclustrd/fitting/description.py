@@ -17,7 +17,7 @@ from scipy.special import gammaln, ndtr, ndtri_exp
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.inputs import as_pandas, check_count, check_distinct, column_keys, is_frame
-from pyclustrd.core.names import counted
+from pyclustrd.core.names import counted, listing
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitting.margins import Margins
 
@@ -44,8 +44,7 @@ class Description(Summarised):
         """The variables that many of a cluster's rows have no answer to, in words, or ""."""
         shares = self.missing.T[cluster].sort_values(ascending=False, kind="stable")
         names = [f"{name} ({share:.0%})" for name, share in shares.items() if share >= MANY_MISSING]
-        more = f" and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
-        return ", ".join(names[:_MOST_NAMES]) + more
+        return listing(names, _MOST_NAMES)
 
     def marks(self, cluster: int, passive: bool = False, most: int | None = None) -> pd.DataFrame:
         """The rows of `table` that set a cluster apart, or the `most` that do so most strongly."""

@@ -20,7 +20,7 @@ from pyclustrd.core.inputs import (
     column_keys,
     is_frame,
 )
-from pyclustrd.core.names import counted, numbered
+from pyclustrd.core.names import counted, listing, numbered
 from pyclustrd.core.r_arguments import FlagOrVector, center_and_scale
 from pyclustrd.fitting.storage import Stored
 from pyclustrd.rbase.clusters import cluster_means
@@ -113,8 +113,7 @@ class Encoder(Stored):
         check_distinct([name for name in given if name in needed])
         positions = {name: position for position, name in enumerate(given)}
         if missing := [repr(name) for name in wanted if name not in positions]:
-            more = f" and {len(missing) - _MOST_NAMES} more" if len(missing) > _MOST_NAMES else ""
-            raise ValueError(f"the rows have no column {', '.join(missing[:_MOST_NAMES])}{more}")
+            raise ValueError(f"the rows have no column {listing(missing, _MOST_NAMES)}")
         return frame.iloc[:, [positions[name] for name in wanted]]
 
     def _as_table(self, rows: Any) -> Any:

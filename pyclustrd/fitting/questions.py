@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,24 @@ class Question(Stored, kind="question"):
     unticked: float | str | None = None  # what an empty cell means, if this is a tick box
     bounds: list[float] = field(default_factory=list)  # the least and the greatest number that was fitted
     value_labels: dict[str, str] = field(default_factory=dict)  # by code
+
+    def fitted_to(self, cells: pd.Series[Any], fill: float | str | None) -> Question:
+        if cells.dtype == "category":
+            return replace(self, levels=cells.cat.categories.tolist(), fill=fill)
+        return replace(self, bounds=[float(cells.min()), float(cells.max())], fill=fill)
+
+    def changed_label(self, labels: Mapping[str, str], gaps: Collection[str]) -> str:
+        """The first of a later file's value labels that has another meaning, in words, or "".
+
+        Categories are matched by their labels, so among those only a missing code can mislead.
+        """
+        then = {code: _gist(label) for code, label in self.value_labels.items()}
+        for code, label in labels.items():
+            is_changed = then[code] != _gist(label) if code in then else _gist(label) in then.values()
+            if is_changed and code not in gaps and (self.levels is None or code in self.codes):
+                was = f"was {self.value_labels[code]!r}" if code in then else "had another code"
+                return f"{code} is {label!r} and {was}"
+        return ""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,6 +76,10 @@ class Questionnaire(Stored, kind="questionnaire"):
                 values[blank] = question.unticked
             frame.isetitem(at, values if question.levels else _numbers_if_possible(values))
         return frame if isinstance(table, pd.DataFrame) else frame.to_numpy(), np.flatnonzero(is_silent)
+
+
+def _gist(label: str) -> str:
+    return "".join(filter(str.isalnum, label.casefold())) or label
 
 
 def _spelt(cells: pd.Series[Any]) -> pd.Series[str]:

@@ -1,30 +1,26 @@
 """The one reader of users' files: delimited text, Excel workbooks, and R, SPSS and Stata data.
 
 Each format is read into a `Sheet`, with `header` to find the names in a grid of cells. `footer` trims the
-sheet, `roles` tells its variables from its labels, `marks` settles the decimal mark by the variables, `table`
-reads them as numbers or categories, and `gaps` applies the rule for gaps.
+sheet, `roles` tells its variables from its labels, `marks` settles the decimal mark by the variables, and
+`table` reads them as numbers or categories.
 """
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
+from pyclustrd.core.errors import TableError
 from pyclustrd.core.inputs import check_choice
 from pyclustrd.fitting.questions import Question
-from pyclustrd.tables import delimited, footer, gaps, labelled, marks
+from pyclustrd.tables import codes, delimited, footer, labelled, marks
 from pyclustrd.tables.header import Layout
-from pyclustrd.tables.messages import TableError, listing
-from pyclustrd.tables.roles import assign_codes, guess_roles, known_roles
+from pyclustrd.tables.roles import guess_roles, known_roles
 from pyclustrd.tables.table import Table, build_table
 
 __all__ = ["Table", "TableError", "read_table"]
 
-_FORMATS = {
-    **dict.fromkeys([".xlsx", ".xlsm"], "Excel"),
-    **dict.fromkeys([".rds", ".rda", ".rdata"], "R"),
-    **dict.fromkeys([".sav", ".zsav"], "SPSS"),
-    ".dta": "Stata",
-}
+_FORMATS = {".xlsx": "Excel", ".xlsm": "Excel", ".sav": "SPSS", ".zsav": "SPSS", ".dta": "Stata"}
+_FORMATS |= {".rds": "R", ".rda": "R", ".rdata": "R"}
 _UNREAD = {".xls", ".xlsb", ".ods", ".numbers", ".json", ".parquet", ".zip", ".gz"}
 _MARKS = {"point": ".", "comma": ","}
 MAX_MEGABYTES = {"text": 1000, "Excel": 100, "R": 500, "SPSS": 500, "Stata": 500}
@@ -86,23 +82,12 @@ def read_table(
         else:
             content = labelled.read(path, kind, encoding)
         footer.trim(content, footer_rows)
-        every = content.columns()
-        assign_codes(
-            every, [missing_codes] if isinstance(missing_codes, str) else list(map(str, missing_codes)), known
-        )
-        kinds = categorical, all_categorical, words_categorical
-        roles = (
-            known_roles(every, known, row_names)
-            if known
-            else guess_roles(every, columns, include, exclude, row_names, *kinds)
-        )
+        codes.assign(content, [missing_codes] if isinstance(missing_codes, str) else missing_codes, known)
+        guess = (columns, include, categorical, exclude), row_names, all_categorical, words_categorical
+        roles = known_roles(content, known, row_names) if known else guess_roles(content, *guess)
         marks.settle(content, roles.numeric, [*roles.categorical, *roles.left_out], mark)
         content.restore({*roles.labels, *roles.categorical})
-        table = build_table(content, every, roles, known)
-        if skip_constant and (names := gaps.constant(table.answers, missing)):
-            content.notes.append(f"Left out, for having one value or none: {listing(names)}")
-            table = build_table(content, every, roles.without(names), known)
-        return gaps.treated(table, missing, known)
+        return build_table(content, roles, missing, skip_constant)
     except ValueError as error:
         options = error.options if isinstance(error, TableError) else ()
         raise TableError(str(error), *options, source=str(path)) from None
@@ -121,7 +106,5 @@ def _checked_format(path: Path) -> str:
         raise ValueError(f"{suffix} files are not read: save the table as .csv or .xlsx")
     kind, megabytes = _FORMATS.get(suffix, "text"), path.stat().st_size / 1e6
     if megabytes > MAX_MEGABYTES[kind]:
-        raise ValueError(
-            f"{megabytes:,.0f} MB is past the limit of {MAX_MEGABYTES[kind]:,} MB for {kind} files"
-        )
+        raise ValueError(f"{megabytes:,.0f} MB is past the limit of {MAX_MEGABYTES[kind]:,} MB for {kind}")
     return kind

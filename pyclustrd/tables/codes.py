@@ -1,26 +1,27 @@
 """The codes that stand for "no answer": those that are named, and those that the reader asks about."""
 
 import re
+import shlex
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from pyclustrd.core.arrays import Floats
+from pyclustrd.core.names import listing
 from pyclustrd.fitting.questions import Question
 from pyclustrd.tables import numbers
-from pyclustrd.tables.columns import Codes, Column, spelt
-from pyclustrd.tables.messages import listing
+from pyclustrd.tables.columns import Column, spelt
+from pyclustrd.tables.sheet import Sheet
 
 NO_OTHERS, LABELLED = "none", "labelled"
 # How a label, or a part after a slash, begins: "(VOL.) Don't know", but not "Baptist, don't know which".
 _NO_ANSWER = re.compile(
-    r"(^|/)([\W\d]|[(\[].*?[)\]])*((do(es)?(n.?t|.not).(know|apply)|refus(ed|al)|no.(answer|response)|inap"
-    r"|not.(asked|applicable|answered|stated|ascertained)|(prefer|rather).not|can.?t.(choose|say)|skipped"
-    r"|wei(ß|ss) nicht|keine angabe|ne sait pas|no (sabe|contesta))|(dk|ref|iap|n/?a|missing)\W*($|[/(]))",
-    re.IGNORECASE,
+    r"(?i)(^|/)( *[(\[].*?[)\]])?[\W\d]*((do(es)?(n.?t|.not).(know|apply)|refus(ed|al)|no.(answer|response)"
+    r"|inap\b|inapplic|not.(asked|applicable|answered|stated)|(prefer|rather).not|can.?t.(choose|say)|skipped"
+    r"|wei(ß|ss) nicht|keine angabe|ne sait pas|no (sabe|contesta))|(dk|ref|iap|n/?a|missing)\W*($|[/(]))"
 )
-_SHORT_SCALE = np.arange(-20, 21)
 _HIGH_CODES = [
     *(10**digits - below for digits in range(2, 7) for below in range(1, 5)),  # 99, 98, ..., 999, 998, ...
     *(int(digit * length) for digit in "5678" for length in range(2, 5)),  # 55, 555, ..., 8888
@@ -28,104 +29,77 @@ _HIGH_CODES = [
 FAR_CODES = np.array([*_HIGH_CODES, *(-code for code in _HIGH_CODES)])
 
 
-def assign(column: Column, asked: Sequence[str], are_its_own: bool, known: Question) -> None:
-    """The codes that were `asked` for, those that the file declares, and those that an earlier file had."""
-    labels, folded = column.declared.value_labels, {word.casefold() for word in asked}
-    words = {word if (value := numbers.parse(word, ".")) is None else spelt(value) for word in asked}
-    words |= {code for code, label in labels.items() if label.casefold() in folded - {NO_OTHERS}}
-    if LABELLED in asked:
-        words |= {code for code, label in labels.items() if _NO_ANSWER.search(label)}
-    words = words - {NO_OTHERS, LABELLED} | column.declared.missing | set(known.codes)
-    request = (f"{column.name}=" if are_its_own else "") + "".join(f"{word}," for word in asked)
-    are_all = NO_OTHERS in asked
-    column.codes = Codes(frozenset(words), are_all or known.codes_are_all, are_all and are_its_own, request)
+def assign(sheet: Sheet, requests: Sequence[str | float], known: Mapping[str, Question]) -> None:
+    """Each request is a list of codes for all columns, or "a,c:f=codes", which overrules that for some.
 
-
-def labelled_codes(column: Column) -> dict[str, str]:
-    """The values that are taken as real, though their labels say that they are no answer."""
-    labels = {code: label for code, label in column.declared.value_labels.items() if _NO_ANSWER.search(label)}
-    if column.codes.are_all or not labels:
-        return {}
-    present = set(map(spelt, column.cells[~column.coded].unique()))
-    return {code: label for code, label in labels.items() if code in present}
-
-
-def likely_codes(column: Column, seen: Sequence[float] = ()) -> list[int]:
-    """Values such as 99 in a column that otherwise holds a short scale of whole numbers.
-
-    `seen` are values that the column had in an earlier file, which show its scale when this one cannot.
+    They add to the codes that the file declares, and to those of an earlier file, whose labels carry over.
     """
-    values = column.real_values
-    if column.codes.are_all or (values[:20] > np.floor(values[:20])).any():
+    asked: dict[Column | None, list[str]] = defaultdict(list)
+    for names, _, listed in (str(request).rpartition("=") for request in requests):
+        for owner in sheet.select([names]) if names else [None]:
+            asked[owner] += filter(None, map(str.strip, listed.split(",")))
+    changes = []
+    for column in sheet.columns:
+        old, column.is_known = known.get(column.name, Question()), column.name in known
+        column.asked, column.has_own_codes = asked.get(column, asked[None]), column in asked
+        words = {word if (n := numbers.parse(word, ".")) is None else spelt(n) for word in column.asked}
+        labels, folded = column.declared.value_labels, {word.casefold() for word in words - {NO_OTHERS}}
+        no_answers = {code for code, label in labels.items() if _NO_ANSWER.search(label)}
+        codes = {*words, *old.codes, *column.declared.missing, *(no_answers if LABELLED in words else ())}
+        codes |= {code for code, label in labels.items() if label.casefold() in folded}
+        if change := old.changed_label(labels, gaps=column.declared.missing | (codes & no_answers)):
+            changes.append(f"in {column.name!r}, {change}")
+        codes, labels = codes - {NO_OTHERS, LABELLED}, labels or old.value_labels
+        are_all = old.codes_are_all or NO_OTHERS in words
+        column.question = replace(old, codes=sorted(codes), codes_are_all=are_all, value_labels=labels)
+    if changes:
+        advice = "recode these columns as they were, or give them their old labels if only the words differ"
+        raise ValueError(f"the value labels are not those of the fit ({listing(changes, 10)}): {advice}")
+
+
+def doubtful(column: Column) -> dict[str, str]:
+    """The values that are taken as real but may be no answer, each with the label that says so, or ""."""
+    if column.question.codes_are_all:
+        return {}
+    labels = {code: label for code, label in column.question.value_labels.items() if _NO_ANSWER.search(label)}
+    present = set(map(spelt, column.cells[~column.coded].unique())) if labels else set()
+    return dict.fromkeys(_far_off(column), "") | {code: labels[code] for code in labels if code in present}
+
+
+def _far_off(column: Column) -> list[str]:
+    """Values such as 99 beside a short scale of whole numbers, which an earlier file's bounds may show."""
+    values, seen = column.real_values, column.question.bounds
+    if (values[:20] > np.floor(values[:20])).any() or not ((values < 0) | (values >= 55)).any():
         return []
-    if not ((values < 0) | (values >= 55)).any():
-        return []
-    distinct: Floats = np.union1d(pd.unique(values[~np.isnan(values)]), seen)
+    distinct = np.union1d(pd.unique(values[~np.isnan(values)]), seen)
     is_code = np.isin(distinct, FAR_CODES)
     scale, low = distinct[~is_code & (distinct >= 0)], distinct[~is_code & (distinct < 0)]
     # -9 is far from any scale that has no negative values, and -1 from one that starts at 1.
-    if len(scale) > 2 and len(low) and (low.max() <= -7 or (scale.min() > 0 and -low.min() < scale.max())):
+    if len(scale) > 1 and len(low) and (low.max() <= -7 or (scale.min() > 0 and -low.min() < scale.max())):
         is_code |= np.isin(distinct, range(-9, 0))
     is_code &= ~np.isin(distinct, seen)
-    scale = distinct[~is_code]
-    return list(map(int, distinct[is_code])) if len(scale) and np.isin(scale, _SHORT_SCALE).all() else []
+    is_short = not is_code.all() and np.isin(distinct[~is_code], range(-20, 21)).all()
+    return list(map(spelt, distinct[is_code][::-1])) if is_short else []
 
 
-def refuse_doubtful(variables: Sequence[Column], known: Mapping[str, Question]) -> None:
-    """One question for all the columns."""
-    labelled = {column: found for column in variables if (found := labelled_codes(column))}
-    far = {}
-    for column in variables:
-        likely = likely_codes(column, known.get(column.name, Question()).bounds)
-        if likely := [code for code in likely if str(code) not in labelled.get(column, ())]:
-            far[column] = likely
-    faults, words = (
-        [],
-        list(map(str, sorted({code for codes in far.values() for code in codes}, reverse=True))),
+def refuse_doubtful(variables: list[Column]) -> None:
+    """One question for all the columns. Its advice names them if a code is also a real value elsewhere."""
+    if not (doubts := {column: own for column in variables if (own := doubtful(column))}):
+        return
+    found = dict.fromkeys(pair for own in doubts.values() for pair in own.items())
+    far = [float(code) for code, label in found if not label]
+    is_real = any(np.isin(c.real_values, far).any() for c in variables if c not in doubts)
+    groups = defaultdict(list)
+    for column in doubts:
+        groups[is_real or column.has_own_codes, "".join(f"{w}," for w in column.asked)].append(column.name)
+    starts = [f"{','.join(names)}={asked}" if own else asked for (own, asked), names in groups.items()]
+    as_gaps, as_real = (
+        " ".join(f"--missing-codes {shlex.quote(start + more)}" for start in starts)
+        for more in (",".join(dict.fromkeys(LABELLED if label else code for code, label in found)), NO_OTHERS)
     )
-    if far:
-        counts = [f"{column.name!r} {np.isin(column.values, codes).sum():,}" for column, codes in far.items()]
-        faults.append(
-            f"{', '.join(words)} may mean 'no answer', far off a short scale of whole numbers "
-            f"(cells by column: {listing(counts, 20)})"
-        )
-    if labelled:
-        pairs = {f"{code} {label!r}": None for found in labelled.values() for code, label in found.items()}
-        names = listing((column.name for column in labelled), 20)
-        faults.append(f"the file labels some codes as no answer ({listing(pairs, 10)}; in {names})")
-        words.append(LABELLED)
-    if requests := dict.fromkeys(column.codes.request for column in [*far, *labelled]):
-        as_gaps, as_real = (
-            " ".join(f"--missing-codes {request}{more}" for request in requests)
-            for more in (",".join(words), NO_OTHERS)
-        )
-        raise ValueError(
-            f"{', and '.join(faults)}: give {as_gaps} if so, with --missing drop or --missing impute, "
-            f"or {as_real} if the values are real"
-        )
-
-
-def refuse_changed_labels(variables: Sequence[Column], known: Mapping[str, Question]) -> None:
-    """Categories are matched by their labels, so among those only a missing code can mislead."""
-    changes = []
-    for column in variables:
-        question = known[column.name]
-        then = {code: _gist(label) for code, label in question.value_labels.items()}
-        for code, label in column.declared.value_labels.items():
-            is_gap = code in column.declared.missing or (
-                code in column.codes.words and _NO_ANSWER.search(label)
-            )
-            is_changed = then[code] != _gist(label) if code in then else _gist(label) in then.values()
-            if is_changed and not is_gap and (question.levels is None or code in question.codes):
-                was = f"was {question.value_labels[code]!r}" if code in then else "had another code"
-                changes.append(f"in {column.name!r}, {code} is {label!r} and {was}")
-                break
-    if changes:
-        raise ValueError(
-            f"the value labels are not those of the fit ({listing(changes, 10)}): "
-            "recode these columns as they were, or give them their old labels if only the words have changed"
-        )
-
-
-def _gist(label: str) -> str:
-    return "".join(filter(str.isalnum, label.casefold())) or label
+    counts = [f"{c.name!r} {sum(map(own.__contains__, c.text)):,}" for c, own in doubts.items()]
+    raise ValueError(
+        f"{listing((f'{code} {label!r}' if label else code for code, label in found), 10)} may mean "
+        f"'no answer', by its label or by lying off a short scale (cells by column: {listing(counts, 20)}): "
+        f"give {as_gaps} if so, with --missing drop or --missing impute, or {as_real} if the values are real"
+    )

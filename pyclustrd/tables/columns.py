@@ -1,7 +1,7 @@
 """One column of a sheet: its text, its numbers and its gaps."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -11,8 +11,9 @@ import numpy.typing as npt
 import pandas as pd
 
 from pyclustrd.core.arrays import Floats
+from pyclustrd.core.errors import TableError
+from pyclustrd.fitting.questions import Question
 from pyclustrd.tables import numbers
-from pyclustrd.tables.messages import TableError
 
 _SAMPLE = 1000
 _QUICK_SPELLINGS: dict[str, Callable[[Any], str]] = {"string": str.strip, "integer": str}
@@ -28,20 +29,10 @@ class Declared:
     """What a file says of a column. Codes are kept as they are `spelt`."""
 
     description: str = ""
-    value_labels: Mapping[str, str] = field(default_factory=dict)
+    value_labels: dict[str, str] = field(default_factory=dict)
     missing: frozenset[str] = frozenset()
     is_nominal: bool = False
     is_date: bool = False
-
-
-@dataclass(frozen=True)
-class Codes:
-    """The values that mean "no answer" in a column."""
-
-    words: frozenset[str] = frozenset()
-    are_all: bool = False  # any other number is real, however much it looks like a code
-    keep_words: bool = False  # and so is any other word, such as NA for North America
-    request: str = ""  # as the user would type them for this column: "99," or "age=-1,"
 
 
 @dataclass(eq=False)
@@ -49,7 +40,11 @@ class Column:
     name: str
     cells: "pd.Series[Any]"  # named by the column's position
     declared: Declared = Declared()
-    codes: Codes = Codes()
+    is_first: bool = False
+    question: Question = field(default_factory=Question)  # by this file, the options and any earlier file
+    is_known: bool = False  # from an earlier file
+    asked: Sequence[str] = ()  # the missing codes that the user gave, for all columns or for this one
+    has_own_codes: bool = False
     mark: str | None = None  # until the variables have settled it, either mark will do
 
     def __post_init__(self) -> None:
@@ -62,13 +57,18 @@ class Column:
             vars(self).pop(name, None)
 
     @property
+    def keeps_words(self) -> bool:
+        """Whether a word such as NA, for North America, is an answer here."""
+        return self.has_own_codes and "none" in self.asked
+
+    @property
     def is_factor(self) -> bool:
         return isinstance(self.cells.dtype, pd.CategoricalDtype)
 
     @property
     def is_labelled(self) -> bool:
         """Whether the file gives a label to each of the values."""
-        labels = self.declared.value_labels
+        labels = self.question.value_labels
         return bool(labels) and all(spelt(cell) in labels for cell in self.cells[~self.gaps].unique())
 
     @cached_property
@@ -80,7 +80,7 @@ class Column:
     @property
     def shown(self) -> list[str]:
         """The text, with the file's labels in the place of their codes."""
-        labels = self.declared.value_labels
+        labels = self.question.value_labels
         return [labels.get(text, text) for text in self.text] if self.is_labelled else self.text
 
     def typed(self) -> Iterator[tuple[int, str]]:
@@ -93,7 +93,7 @@ class Column:
         """NaN where a cell is no number. A value's label stands for the value."""
         if self._parsed is not None:
             return self._parsed
-        labels = {code: label.casefold() for code, label in self.declared.value_labels.items()}
+        labels = {code: label.casefold() for code, label in self.question.value_labels.items()}
         uses = Counter(labels.values())
         words = {"true": "1", "false": "0"} | {word: code for code, word in labels.items() if uses[word] == 1}
 
@@ -108,7 +108,7 @@ class Column:
     @cached_property
     def coded(self) -> npt.NDArray[np.bool_]:
         """Where a cell is one of the missing codes."""
-        if not (words := {word.casefold() for word in self.codes.words}):
+        if not (words := {word.casefold() for word in self.question.codes}):
             return np.zeros(len(self.cells), dtype=bool)
         found = np.isin(self.values, np.array([numbers.parse(word, ".") for word in words], dtype=float))
         if self._parsed is None:
@@ -124,6 +124,10 @@ class Column:
         return gaps | self.coded
 
     @property
+    def is_sound(self) -> npt.NDArray[np.bool_]:
+        return np.isfinite(self.values) | self.gaps
+
+    @property
     def is_empty(self) -> bool:
         return bool(self.top.gaps.all() and self.gaps.all())
 
@@ -135,34 +139,28 @@ class Column:
 
     @property
     def real_values(self) -> Floats:
-        return np.where(self.coded, np.nan, self.values) if self.codes.words else self.values
+        return np.where(self.coded, np.nan, self.values) if self.question.codes else self.values
 
-    def checked(self, row_names: "Column | None") -> Floats:
+    def checked(self, key: "Column | None") -> Floats:
         """The values of a variable, NaN at its gaps, or an error that names the first cell in doubt."""
-        if not (sound := np.isfinite(self.values) | self.gaps).all():
-            at = int(sound.argmin())
-            cell, options = self.text[at], []
-            fault = f"holds {cell[:40]!r}, which is not a number"
+        if not self.is_sound[at := int(self.is_sound.argmin())]:
+            fault = f"{self.place(at, key)} holds {self.text[at][:40]!r}, which is not a number"
             advice = f"correct it, or give --exclude {self.name!r}, --categorical {self.name!r}"
             advice += ", or --missing-codes if it stands for no answer"
-            if numbers.is_number(cell) and np.isnan(self.values[at]):
+            if numbers.is_number(self.text[at]) and np.isnan(self.values[at]):
                 fault += f" where the decimal mark is {self.mark!r} (see --decimal)"
-                options = ["decimal"]
-            elif at == 0:
-                advice += "; if this row is not data, see --header-row and --data-row"
-                options = ["header_row", "data_row"]
-            raise TableError(f"{self.place(at, row_names)} {fault}: {advice}", *options)
+                raise TableError(f"{fault}: {advice}", "decimal")
+            more = "" if at else "; if this row is not data, see --header-row and --data-row"
+            raise TableError(f"{fault}: {advice}{more}", *(() if at else ("header_row", "data_row")))
         typed = {cell: at for at, cell in self.typed() if self.values[at]}
-        units = {cell: numbers.unit(cell) for cell in typed}
-        if len(counts := Counter(units.values())) > 1:
-            example = {unit: cell for cell, unit in units.items()}
-            usual, rare = (example[unit] for unit, _ in counts.most_common(2))
-            place = self.place(typed[rare], row_names)
-            raise ValueError(f"{place} holds {rare!r}, in another unit than {usual!r}")
+        if len(units := Counter(map(numbers.unit, typed))) > 1:
+            example = {numbers.unit(cell): cell for cell in typed}
+            usual, rare = (example[unit] for unit, _ in units.most_common(2))
+            raise ValueError(f"{self.place(typed[rare], key)} holds {rare!r}, in another unit than {usual!r}")
         return self.real_values
 
-    def place(self, at: int, row_names: "Column | None" = None) -> str:
-        name = f" ({row_names.text[at][:40]})" if row_names and row_names.text[at] else ""
+    def place(self, at: int, key: "Column | None" = None) -> str:
+        name = f" ({key.text[at][:40]})" if key and key.text[at] else ""
         return f"row {self.cells.index[at]}{name}, column {self.name!r}"
 
 

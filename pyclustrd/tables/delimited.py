@@ -4,18 +4,17 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from statistics import mode
 from typing import Any
 
 import pandas as pd
 
+from pyclustrd.core.errors import TableError
 from pyclustrd.tables import numbers
 from pyclustrd.tables.cells import Body
 from pyclustrd.tables.header import HEAD_ROWS, Header, Layout, find_header
-from pyclustrd.tables.messages import TableError
-from pyclustrd.tables.sheet import Sheet, filled_rows, under_header
+from pyclustrd.tables.sheet import Sheet, under_header
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 
@@ -52,11 +51,11 @@ def _sheet(header: Header, head: list[list[str]], text: str, separator: str, giv
     proven = {at for at, shows in shown if shows == mark}
     if has_marks and (unsure := [at for at in cells.select_dtypes(float) if at not in proven]):
         cells = pd.concat([cells.drop(columns=unsure), body.written(unsure)], axis=1)[cells.columns]
-    rows = () if filled_rows(cells).all() else enumerate(_rows(text, separator), skip + 1)
-    sheet = under_header(header, cells, [number for number, row in rows if len(row) < 2 and not any(row)])
-    return replace(
-        sheet, mark_of_floats=mark if has_marks else "", point_is_usual=point_is_usual, written=body.written
-    )
+    blank = (at for at, row in enumerate(_rows(text, separator), skip + 1) if len(row) < 2 and not any(row))
+    sheet = under_header(header, cells, blank)
+    sheet.mark_of_floats = mark if has_marks else ""
+    sheet.point_is_usual, sheet.written = point_is_usual, body.written
+    return sheet
 
 
 def _decode(path: Path, encoding: str) -> str:

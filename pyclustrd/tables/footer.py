@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
+from pyclustrd.core.errors import TableError
 from pyclustrd.tables.columns import Column
-from pyclustrd.tables.messages import TableError, skipped
+from pyclustrd.tables.header import skipped
 from pyclustrd.tables.numbers import is_number
 from pyclustrd.tables.sheet import Sheet
 
@@ -13,9 +14,10 @@ _FOOTNOTE = re.compile(r"[#*(\u00a9]|[\W_]{3,}$|.*: |(source|note|generated|expo
 _STATISTIC = re.compile(
     r"(((grand|sub|overall|column) ?)?(totals?|totaal|totale|sum|summe|gesamt|means?|average|avg|all"
     r"|mittelwert|median|variance|minimum|maximum|count|(st(an)?d(ard)?|st)\.? ?(dev(iation)?|error)|std)"
-    r"|(?P<may_be_a_name>sd|s\.d|m|n|min|max|\d\d%))\.?( ?\(.*\))?:?",
+    r"|(?P<may_be_a_name>sd|s\.d|m|n|min|max))\.?( ?\(.*\))?:?",
     re.IGNORECASE,
 )
+_TOTALS = ["total", "Total", "TOTAL", "subtotal", "Subtotal", "SUBTOTAL", "Grand Total", "Grand total"]
 _COLUMNS_SUMMED, _MOST_STATISTICS, _LONGEST_FOOTER = 10, 10, 100
 
 
@@ -33,23 +35,13 @@ def trim(sheet: Sheet, footer_rows: int | None) -> None:
         _drop(sheet, 1, "as the total of the rows above")
     elif count := count or int(adds_up):
         row, notes = sheet.cells.iloc[-count].dropna(), n_rows - len(sheet.cells)
-        raise TableError(
-            f"row {row.name} ({row.iloc[0]}) looks like a total or a mean of the rows above: give "
-            f"--footer-rows {notes + count} to end the table above it, or --footer-rows {notes} to keep it",
-            "footer_rows",
-        )
-    names = [
-        case(name)
-        for name in ("total", "subtotal", "grand total")
-        for case in (str.lower, str.title, str.upper)
-    ]
-    for _, column in sheet.cells.iloc[:, :2].items():
-        if column.dtype.kind == "O" and not (totals := column[column.isin(names)]).empty:
-            raise TableError(
-                f"row {totals.index[0]} ({totals.iloc[0]}) looks like a total of other rows: "
-                "remove it, or give --footer-rows 0 to keep every row",
-                "footer_rows",
-            )
+        doubt = f"row {row.name} ({row.iloc[0]}) looks like a total or a mean: give --footer-rows"
+        advice = f"{notes + count} to end the table above it, or --footer-rows {notes} to keep it"
+        raise TableError(f"{doubt} {advice}", "footer_rows")
+    for _, column in sheet.cells.iloc[:, :2].select_dtypes(exclude="number").items():
+        for number, cell in column[column.isin(_TOTALS)].items():
+            doubt = f"row {number} ({cell}) looks like a total of other rows"
+            raise TableError(f"{doubt}: remove it, or give --footer-rows 0 to keep every row", "footer_rows")
 
 
 def _drop(sheet: Sheet, count: int, reason: str) -> None:
@@ -66,10 +58,8 @@ def _count_footnotes(sheet: Sheet) -> int:
         filled = [str(cell) for cell in cells.iloc[-back].dropna()]
         reads_like_one = bool(filled and _FOOTNOTE.match(filled[0]))
         # In a table of words alone, only its width tells an answer such as "(none)" from a note.
-        may_be_one = len(filled) == 1 or (
-            reads_like_one and (has_numbers or 2 * len(filled) <= cells.shape[1])
-        )
-        if any(map(is_number, filled)) or not may_be_one:
+        may_be_one = reads_like_one and (has_numbers or 2 * len(filled) <= cells.shape[1])
+        if any(map(is_number, filled)) or not (may_be_one or len(filled) == 1):
             break
         if reads_like_one or cells.index[-back] - cells.index[-back - 1] > 1:
             count = back
@@ -78,14 +68,13 @@ def _count_footnotes(sheet: Sheet) -> int:
 
 def _count_statistics(sheet: Sheet) -> int:
     """How far from the end the closing rows begin that have a word such as Mean, which no other row has."""
-    found = {}
     for _, column in sheet.cells.select_dtypes(exclude="number").items():
+        found = {}
         for back, cell in enumerate(column.iloc[:0:-1].head(_MOST_STATISTICS), 1):
             if (match := _STATISTIC.fullmatch(str(cell).strip())) and (column == cell).sum() == 1:
                 found[back] = match["may_be_a_name"]
         if len(found) > 1 or not all(found.values()):
             return max(found)
-        found.clear()
     return 0
 
 

@@ -1,17 +1,21 @@
 """Where a table starts in a grid of cells, and the names of its columns."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 from statistics import median_high
 
-from pyclustrd.tables.messages import TableError, skipped
+from pyclustrd.core.errors import TableError
+from pyclustrd.core.names import listing
 from pyclustrd.tables.numbers import is_gap, is_number, parse
 
 HEAD_ROWS = 100  # the layout is judged from this many rows that are not empty
 _MOST_HEADER_ROWS = 4
 _SENTENCE = 18  # characters
+_has_digit = re.compile(r"\d").search
+_is_year = range(1800, 2201).__contains__
 
 Row = list[str]
 
@@ -71,12 +75,16 @@ def _without_header(rows: dict[int, Row], at: int, layout: Layout) -> Header:
     if layout.data_row:
         at = layout.data_row - 1
     elif layout.header_row is None and at > min(rows):
-        raise TableError(
-            f"row {at + 1} holds numbers, and no row above it names them all: "
-            "give the header's row with --header-row, or --header-row 0 if there is none",
-            "header_row",
-        )
+        doubt = f"row {at + 1} holds numbers, and no row above it names them all"
+        raise TableError(f"{doubt}: give the header's row with --header-row, or 0 for none", "header_row")
     return Header([], at, [*_title_note(rows, at), "No header: the columns are named V1, V2, ..."])
+
+
+def skipped(rows: dict[int, str], why: str) -> list[str]:
+    """The note on some rows of the file, by number, that are not data."""
+    entries = [f"{number} ({text[:60]!r})" if text else number for number, text in rows.items()]
+    which = "row" if len(rows) == 1 else f"{len(rows):,} rows:"
+    return [f"Skipped {which} {listing(entries, 10)} {why}"] if rows else []
 
 
 def _title_note(rows: dict[int, Row], top: int) -> list[str]:
@@ -127,16 +135,9 @@ def _is_words(row: Row) -> bool:
     return not any(map(is_number, cells)) and "NA" not in cells and 2 * sum(map(is_gap, cells)) < len(cells)
 
 
-def _is_year(value: float) -> bool:
-    return value in range(1800, 2201)
-
-
 def _is_years(row: Row, data_row: Row) -> bool:
-    values = _values(row)
-    below = _values(data_row)
-    return (
-        len(values) > 1 and all(map(_is_year, values)) and 2 * sum(map(_is_year, below)) < max(len(below), 1)
-    )
+    values, below = _values(row), list(map(_is_year, _values(data_row)))
+    return len(values) > 1 and all(map(_is_year, values)) and 2 * sum(below) < max(len(below), 1)
 
 
 def _is_header(row: Row, number: int, data_row: Row) -> bool:
@@ -152,11 +153,9 @@ def _is_header(row: Row, number: int, data_row: Row) -> bool:
         return True
     if _is_numbers(row) and not rising and not all(map(_is_year, values)):
         return False
-    raise TableError(
-        f"row {number} ({', '.join(row[:4])}, ...) may be the header or data: "
-        f"give --header-row {number} if it names the columns, or --header-row 0 if not",
-        "header_row",
-    )
+    advice = f"give --header-row {number} if it names the columns, or --header-row 0 if not"
+    doubt = f"row {number} ({', '.join(row[:4])}, ...) may be the header or data"
+    raise TableError(f"{doubt}: {advice}", "header_row")
 
 
 # Further rows of the header
@@ -185,23 +184,16 @@ def _continues_header(row: Row, number: int, names: Row, below: list[Row]) -> bo
         return True
     first, ids = columns[0]
     if 2 * len(words) > len(over_numbers) and len(set(row)) > 1:
-        is_no_id = not _has_digit(first) and 2 * sum(map(_has_digit, ids)) >= len(ids)
+        is_no_id = not _has_digit(first) and 2 * len(list(filter(_has_digit, ids))) >= len(ids)
         are_questions = len(set(words)) == len(words) > 1 and min(map(len, words)) >= _SENTENCE
         return is_no_id or first == names[0] or are_questions
     over_answers = [(cell, rest) for cell, rest in columns if 3 * len(set(rest)) <= len(rest) > 0]
     if len(over_answers) > 2 and all(not is_gap(cell) and cell not in rest for cell, rest in over_answers):
         if _faults(names, range(1, len(names))):  # the row above cannot name the columns alone
             return True
-        raise TableError(
-            f"row {number} ({_spelt(row)[:60]}) is unlike the rows below it, and may belong to the header: "
-            "give the first row of data with --data-row",
-            "data_row",
-        )
+        doubt = f"row {number} ({_spelt(row)[:60]}) is unlike the rows below it, and may belong to the header"
+        raise TableError(f"{doubt}: give the first row of data with --data-row", "data_row")
     return False
-
-
-def _has_digit(cell: str) -> bool:
-    return any(map(str.isdigit, cell))
 
 
 def _naming_rows(rows: dict[int, Row], at: int, start: int) -> list[int]:

@@ -27,11 +27,8 @@ def read(path: Path, kind: str, encoding: str | None) -> Sheet:
         raise ValueError(f"{kind} files need pyreadstat: pip install 'pyclustrd[spss]'") from None
     read_file = pyreadstat.read_sav if kind == "SPSS" else pyreadstat.read_dta
     encoding = encoding and encoding.replace("latin-", "latin")  # as iconv spells it
-    fault = f"this is no {kind} file, or it is damaged, or its text needs another --encoding, such as cp1252"
-    with unreadable(fault, "encoding"):
-        frame, about = read_file(
-            str(path), encoding=encoding, user_missing=True, disable_datetime_conversion=True
-        )
+    with unreadable(f"this is no {kind} file, or it is damaged, or it needs another --encoding", "encoding"):
+        frame, about = read_file(path, encoding=encoding, user_missing=True, disable_datetime_conversion=True)
     if frame.empty:
         raise ValueError("the file holds no rows")
     columns, declared = [], {}
@@ -42,13 +39,9 @@ def read(path: Path, kind: str, encoding: str | None) -> Sheet:
         missing |= set(about.missing_user_values.get(name, []))  # Stata's .a to .z
         dates = _dates(cells, missing, about.original_variable_types.get(name) or "")
         columns.append(cells.mask(cells == "") if dates is None else dates.astype("category"))
-        declared[name] = Declared(
-            about.column_names_to_labels.get(name) or "",
-            {spelt(code): label for code, label in labels.items()},
-            missing,
-            is_nominal=about.variable_measure.get(name) == "nominal",
-            is_date=dates is not None,
-        )
+        question, measure = about.column_names_to_labels.get(name) or "", about.variable_measure.get(name)
+        labels = {spelt(code): label for code, label in labels.items()}
+        declared[name] = Declared(question, labels, missing, measure == "nominal", is_date=dates is not None)
     cells = pd.concat(columns, axis=1, ignore_index=True)
     return Sheet(list(frame), cells.set_axis(cells.index + 1), declared=declared)
 
@@ -68,10 +61,8 @@ def _dates(cells: "pd.Series[Any]", missing: frozenset[str], display: str) -> "p
     text = values.map(spelt)
     for pattern, (unit, first) in _TIMES.items():
         if re.match(pattern, display):
-            times = np.datetime64(first, "ms") + np.rint(values.to_numpy(float) * unit).astype(
-                "timedelta64[ms]"
-            )
-            text = pd.Series(times, values.index).astype(str)
+            since = np.rint(values.to_numpy(float) * unit).astype("timedelta64[ms]")
+            text = pd.Series(np.datetime64(first) + since, values.index).astype(str)
     if period := re.match(r"%-?t([wmqh])", display):
         years, parts = divmod(values.astype(int), _PERIODS[period[1]])
         text = (1960 + years).astype(str) + period[1] + (parts + 1).astype(str)

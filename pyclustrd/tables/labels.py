@@ -27,29 +27,29 @@ _LONGEST_SCALE = 12
 MANY_LEVELS = 20
 
 
-def is_label(column: Column, is_first: bool) -> bool:
+def is_label(column: Column) -> bool:
     """Whether this holds names or ids. One that is partly numbers is a variable with a fault."""
     if column.is_factor or (column.declared.is_nominal and column.is_labelled):
         return True
-    if names_no_answer(column) if column.name else is_first and not _has_fractions(column):
+    if names_no_answer(column) if column.name else column.is_first and not _has_fractions(column):
         return True
-    if column.top is not column and np.isnan(column.top.values).all() and is_label(column.top, is_first):
+    if column.top is not column and np.isnan(column.top.values).all() and is_label(column.top):
         return True
     is_number = np.isfinite(column.values)
     if is_number.all():
         counts_up = len(is_number) >= _SHORTEST_RUN and (np.diff(column.values) == 1).all()
-        is_code = _is_padded(column) and (is_first or len(set(map(len, column.text))) == 1)
+        is_code = _is_padded(column) and (column.is_first or len(set(map(len, column.text))) == 1)
         return bool(counts_up or is_code) and not _has_fractions(column)
     words = list(map(spelt, column.cells[~is_number & ~column.gaps]))
-    if is_first:  # a few names may be numbers, as a film's or a firm's are
+    if column.is_first:  # a few names may be numbers, as a film's or a firm's are
         measured = sum(numbers.is_number(word.rpartition(" ")[0] or word) for word in words)
     else:
         measured = sum(bool(_QUANTITY.fullmatch(word)) or numbers.is_number(word) for word in words)
-    is_free_text = len(words) > is_number.sum() and (is_first or len(set(words)) > 2)
+    is_free_text = len(words) > is_number.sum() and (column.is_first or len(set(words)) > 2)
     return (is_free_text or not is_number.any()) and 2 * measured < len(words)
 
 
-def may_be_id(column: Column, is_first: bool) -> bool:
+def may_be_id(column: Column) -> bool:
     """Whether a column that is not plainly a label may still be one."""
     values = column.values
     if len(values) < _SHORTEST_RUN or not np.isfinite(values).all() or _has_fractions(column):
@@ -58,15 +58,14 @@ def may_be_id(column: Column, is_first: bool) -> bool:
         return _is_padded(column)
     same_length = values.min() >= 1000 and len(f"{values.min():.0f}") == len(f"{values.max():.0f}")
     is_shuffled_run = np.ptp(values) == len(values) - 1
-    looks_so = is_first and (same_length or (np.diff(values) > 0).all())
+    looks_so = column.is_first and (same_length or (np.diff(values) > 0).all())
     return bool(is_shuffled_run or looks_so or _POSSIBLE_ID_NAME.fullmatch(column.name) or _is_padded(column))
 
 
 def names_no_answer(column: Column) -> bool:
     """Whether this holds dates, or has an id's name and is neither a measurement nor a short scale."""
-    is_id = _ID_NAME.fullmatch(column.name) or (
-        _ID_OR_ANSWER_NAME.fullmatch(column.name) and not _repeats_on_short_scale(column)
-    )
+    is_no_scale = _ID_OR_ANSWER_NAME.fullmatch(column.name) and not _repeats_on_short_scale(column)
+    is_id = is_no_scale or _ID_NAME.fullmatch(column.name)
     is_measured = is_id and np.isfinite(column.top.values).all() and _has_fractions(column)
     return column.declared.is_date or bool(is_id and not is_measured)
 

@@ -3,9 +3,10 @@
 import re
 from statistics import mode
 
+from pyclustrd.core.errors import TableError
+from pyclustrd.core.names import listing
 from pyclustrd.tables import numbers
 from pyclustrd.tables.columns import Column
-from pyclustrd.tables.messages import TableError, listing
 from pyclustrd.tables.sheet import Sheet
 
 
@@ -53,8 +54,5 @@ def _refuse_ambiguous(column: Column, mark: str) -> None:
         for at, cell in column.typed():
             if not (mark and mark in cell) and numbers.is_ambiguous(cell):
                 by_point, by_comma = (numbers.parse(cell, mark) for mark in numbers.MARKS)
-                raise TableError(
-                    f"{column.place(at)} holds {cell!r}, which may be {by_point:g} or {by_comma:g}: "
-                    "give --decimal point or --decimal comma",
-                    "decimal",
-                )
+                doubt = f"{column.place(at)} holds {cell!r}, which may be {by_point:g} or {by_comma:g}"
+                raise TableError(f"{doubt}: give --decimal point or --decimal comma", "decimal")

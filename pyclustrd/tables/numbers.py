@@ -33,10 +33,7 @@ def parse(cell: str, mark: str | None = None) -> float | None:
     """
     if mark is None:
         return by_point if (by_point := parse(cell, ".")) is not None or "," not in cell else parse(cell, ",")
-    match = _GRAMMARS[mark].fullmatch(
-        cell.strip() if cell.isascii() else cell.strip().translate(_PLAIN_SIGNS)
-    )
-    if not match:
+    if not (match := _GRAMMARS[mark].fullmatch(cell.strip().translate(_PLAIN_SIGNS))):
         return None
     before, whole, fraction, power, after = match.groups("")
     minus = before.count("-") + before.count("(")
@@ -77,7 +74,5 @@ def mark_shown(cell: str, point_is_usual: bool) -> str:
 
 def may_be_ticks(cell: str) -> bool:
     """Whether `cell`, like 1,3, may list the codes of several answers."""
-    codes = cell.replace(" ", "").split(",")
-    return len(set(codes)) == len(codes) > 1 and all(
-        re.fullmatch(r"[1-9]|[12]\d|9[6-9]", code) for code in codes
-    )
+    codes, is_code = cell.replace(" ", "").split(","), re.compile(r"[1-9]|[12]\d|9[6-9]").fullmatch
+    return len(set(codes)) == len(codes) > 1 and all(map(is_code, codes))

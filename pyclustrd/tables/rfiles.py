@@ -20,9 +20,9 @@ import pandas as pd
 from rdata import conversion, parser
 from rdata.parser import RObject, RObjectType
 
+from pyclustrd.core.names import listing
 from pyclustrd.tables.columns import Declared, spelt
 from pyclustrd.tables.labelled import declared_missing
-from pyclustrd.tables.messages import listing
 from pyclustrd.tables.sheet import Sheet, choose, unreadable
 
 _NUMERIC = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL)
@@ -38,8 +38,6 @@ def read(path: Path, wanted: str | None, encoding: str) -> Sheet:
     root = _Value(_parse(path), encoding)
     objects = {path.stem: root} if path.suffix.lower() == ".rds" else root.entries()
     tables = [name for name, value in objects.items() if value.is_frame or value.is_matrix]
-    if not tables:
-        raise ValueError("the file holds no data frame or matrix")
     table = objects[choose("object", tables, wanted)]
     with unreadable(_UNREADABLE):
         columns, row_names = list(_columns(table, "")), _row_names(table)
@@ -48,12 +46,9 @@ def read(path: Path, wanted: str | None, encoding: str) -> Sheet:
     kept = [(name, cells) for name, cells, _ in columns if cells is not None]
     lists = [name for name, cells, _ in columns if cells is None]
     cells = pd.concat([pd.Series(row_names), *(cells for _, cells in kept)], axis=1, ignore_index=True)
-    return Sheet(
-        ["", *(name for name, _ in kept)],
-        cells.set_axis(cells.index + 1),
-        notes=[f"Lists or complex numbers, so not variables: {listing(lists)}"] if lists else [],
-        declared={name: declared for name, _, declared in columns},
-    )
+    notes = [f"Lists or complex numbers, so not variables: {listing(lists)}"] if lists else []
+    declared = {name: declared for name, _, declared in columns}
+    return Sheet(["", *(name for name, _ in kept)], cells.set_axis(cells.index + 1), notes, declared)
 
 
 class _Value:
@@ -86,11 +81,8 @@ class _Value:
         return self.attributes[name].vector().tolist() if name in self.attributes else []
 
     def dimnames(self, axis: int) -> list[str]:
-        return (
-            self.attributes["dimnames"].items()[axis].vector().tolist()
-            if "dimnames" in self.attributes
-            else []
-        )
+        names = self.attributes.get("dimnames")
+        return names.items()[axis].vector().tolist() if names else []
 
     @property
     def is_frame(self) -> bool:
@@ -108,9 +100,7 @@ def _symbol(tag: RObject) -> str:
 def _parse(path: Path) -> RObject:
     constructors, data = {**parser.DEFAULT_ALTREP_MAP, b"compact_intseq": _sequence}, path.read_bytes()
     if data.startswith(_ZSTD):
-        with unreadable(
-            "this is compressed with zstd, which before Python 3.14 needs backports.zstd installed"
-        ):
+        with unreadable("this is compressed with zstd, which before Python 3.14 needs backports.zstd"):
             zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
             data = zstd.decompress(data)
     try:
@@ -121,15 +111,10 @@ def _parse(path: Path) -> RObject:
         calls = [frame.f_locals for frame, _ in walk_tb((error.__cause__ or error).__traceback__)]
         name = next((_symbol(call["tag"]) for call in calls if call.get("tag") and "car" not in call), None)
         is_raw = getattr(calls[-1].get("info"), "type", None) is RObjectType.RAW
+        what = f"the object {name!r}" if name and path.suffix.lower() != ".rds" else None
+        fault = f"{what or 'the table'} cannot be read{', for the raw bytes in it' if is_raw else ''}"
         advice = 'in R, save the table alone, as in saveRDS(Filter(Negate(is.raw), table), "table.rds")'
-        if path.suffix.lower() != ".rds" and name:
-            cause = " for the raw bytes in it" if is_raw else ""
-            raise ValueError(
-                f"the object {name!r} cannot be read{cause}, and hides the rest: {advice}"
-            ) from None
-        if is_raw:
-            raise ValueError(f"a column or an attribute of raw bytes cannot be read: {advice}") from None
-        raise
+        raise (ValueError(f"{fault}: {advice}") if what or is_raw else error) from None
 
 
 def _sequence(state: RObject) -> tuple[Any, Any]:

@@ -1,32 +1,33 @@
 """Which columns of a sheet are clustered, which name the rows, and which are left out."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from difflib import get_close_matches
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from pyclustrd.core.errors import TableError
+from pyclustrd.core.inputs import check_distinct
+from pyclustrd.core.names import listing
 from pyclustrd.fitting.questions import Question
-from pyclustrd.tables import codes
 from pyclustrd.tables.columns import Column
 from pyclustrd.tables.labels import MANY_LEVELS, has_few_levels, is_label, may_be_id, names_no_answer
-from pyclustrd.tables.messages import TableError, listing
+from pyclustrd.tables.sheet import Sheet
 
 
-@dataclass(frozen=True)
+@dataclass
 class Roles:
+    sheet: Sheet
     variables: list[Column]
     categorical: set[Column]  # the variables, and the columns left out, that are read as categories
     labels: list[Column]
-    left_out: list[Column]
     empty: list[Column]
     chosen_key: Column | None
 
-    @property
-    def numeric(self) -> list[Column]:
-        return [column for column in self.variables if column not in self.categorical]
+    def __post_init__(self) -> None:
+        placed = {*self.variables, *self.labels, *self.empty}
+        self.left_out = [column for column in self.sheet.columns if column not in placed]
+        self.numeric = [column for column in self.variables if column not in self.categorical]
 
     @cached_property
     def key(self) -> Column | None:
@@ -34,142 +35,78 @@ class Roles:
         distinct = (column for column in self.labels if len(set(column.text) - {""}) == len(column.cells))
         return self.chosen_key or min(distinct, key=lambda c: all(map(str.isdigit, c.text)), default=None)
 
-    def without(self, names: Sequence[str]) -> "Roles":
-        gone = [column for column in self.variables if column.name in names]
-        if len(variables := [column for column in self.variables if column not in gone]) < 2:
-            raise ValueError(f"fewer than two variables are left without the constant ones, {listing(names)}")
-        return replace(self, variables=variables, left_out=self.left_out + gone)
+    @cached_property
+    def others(self) -> dict[str, Column]:
+        """The columns that are copied, under names of their own. Bare row numbers are not among them."""
+        used, taken, others = {*self.variables, self.key}, {"", *(c.name for c in self.variables)}, {}
+        for number, column in enumerate(self.sheet.columns, 1):
+            if column not in used and (column.name or not np.array_equal(column.values, self.sheet.places)):
+                name = f"{column.name} (column {number})".strip() if column.name in taken else column.name
+                others[name] = column
+                taken.add(column.name)
+        return others
 
 
 def guess_roles(
-    every: list[Column],
-    columns: Sequence[str],
-    include: Sequence[str],
-    exclude: Sequence[str],
-    row_names: str | None,
-    categorical: Sequence[str],
-    all_categorical: bool,
-    words_categorical: bool,
+    sheet: Sheet, lists: Sequence[Sequence[str]], row_names: str | None, takes_all: bool, takes_words: bool
 ) -> Roles:
-    key = _named(every, row_names) if row_names else None
-    excluded = set(_select(every, exclude))
-    chosen = dict.fromkeys(_select(every, [*columns, *include, *categorical]))  # an ordered set
-    variables, labels, left_out, empty, ids, measured = set(), [], [], [], [], []
-    for column in every:
-        is_first = column is every[0]
-        if column is key:
-            labels.append(column)
-        elif column in excluded:
-            left_out.append(column)
-        elif column.is_empty and not column.codes.keep_words:
-            empty.append(column)
+    """`lists` are the requests of --columns, --include, --categorical and --exclude."""
+    only, included, categorical, excluded = (dict.fromkeys(sheet.select(requests)) for requests in lists)
+    key, chosen = sheet.named(row_names) if row_names else None, only | included | categorical
+    takes_words |= takes_all
+    variables, words = set[Column](), set[Column]()
+    labels, empty, ids, measured = (list[Column]() for _ in range(4))
+    for column in sheet.columns:
+        if column is key or column in excluded:
+            labels += [column] if column is key else []
+        elif column.is_empty and not column.keeps_words:
+            is_box = (takes_words or column in categorical) and "None" in column.text  # an answer among words
+            (words.add if is_box and (column in chosen or not only) else empty.append)(column)
         elif column in chosen:
-            variables.add(column)
-        elif columns:
-            is_text = not column.name or not np.isfinite(column.values).any()
-            (labels if is_text else left_out).append(column)
-        elif is_label(column, is_first):
-            is_answer = (all_categorical or words_categorical) and column.name and has_few_levels(column)
-            (variables.add if is_answer and not names_no_answer(column) else labels.append)(column)
-        elif may_be_id(column, is_first):
+            is_word = takes_words and column not in included and is_label(column)
+            (words if is_word else variables).add(column)
+        elif only:
+            labels += [column] if not column.name or np.isnan(column.values).all() else []
+        elif is_label(column):
+            is_answer = takes_words and column.name and has_few_levels(column) and not names_no_answer(column)
+            (words.add if is_answer else labels.append)(column)
+        elif may_be_id(column):
             ids.append(column)
-        elif all_categorical and column.cells.nunique() > MANY_LEVELS and not has_few_levels(column):
+        elif takes_all and column.cells.nunique() > MANY_LEVELS and not has_few_levels(column):
             measured.append(column)
         else:
             variables.add(column)
-    _refuse_doubtful(ids, measured)
-    ordered = [column for column in (chosen if columns else every) if column in variables]
-    _check_names(ordered, every)
-    as_categories = set(_select(every, categorical)) | (variables if all_categorical else set())
-    if words_categorical:
-        guessed = variables - as_categories - set(_select(every, include))
-        as_categories |= {column for column in guessed if is_label(column, column is every[0])}
-    return Roles(ordered, as_categories, labels, left_out, empty, key)
+    ordered = [c for c in (chosen if only else sheet.columns) if c in variables or c in words]
+    _check(sheet, ordered, ids, measured)
+    return Roles(sheet, ordered, {*categorical, *(ordered if takes_all else words)}, labels, empty, key)
 
 
-def known_roles(every: list[Column], known: Mapping[str, Question], row_names: str | None) -> Roles:
+def known_roles(sheet: Sheet, known: Mapping[str, Question], row_names: str | None) -> Roles:
     """The variables are known by name. Every other column is left out, whatever it holds."""
-    present = [column.name for column in every]
-    if absent := sorted(known.keys() - present):
-        raise TableError(
-            f"the model needs columns that the file lacks: {listing(absent)}; it has {listing(present)}"
-            " (if those are not its names, see --header-row and --separator)",
-            "header_row",
-            "separator",
-        )
-    variables = [_named(every, name) for name in known]
-    codes.refuse_changed_labels(variables, known)
-    others = [column for column in every if column.name not in known]
-    key = next((column for column in others if column.name == (row_names or "")), None)
-    categorical = {column for column in variables if known[column.name].levels is not None}
-    return Roles(variables, categorical, [key] if key else [], [c for c in others if c is not key], [], key)
+    if absent := [name for name in known if name not in sheet.names]:
+        fault = f"the model needs columns that the file lacks: {listing(absent)}"
+        advice = "if those are not its names, see --header-row and --separator"
+        raise TableError(f"{fault}; it has {listing(sheet.names)} ({advice})", "header_row", "separator")
+    variables = list(map(sheet.named, known))
+    keys = [c for c in sheet.columns if c.name == (row_names or "") and c.name not in known][:1]
+    categorical = {column for column in variables if column.question.levels is not None}
+    return Roles(sheet, variables, categorical, keys, [], keys[0] if keys else None)
 
 
-def assign_codes(every: list[Column], requests: Sequence[str], known: Mapping[str, Question]) -> None:
-    """Each request is a list of codes for all columns, or "a,c:f=codes", which overrules that for some."""
-    general: list[str] = []
-    own: dict[Column, list[str]] = {}
-    for request in requests:
-        names, _, listed = request.rpartition("=")
-        for words in [own.setdefault(c, []) for c in _select(every, [names])] if names else [general]:
-            words += filter(None, map(str.strip, listed.split(",")))
-    for column in every:
-        question = known.get(column.name, Question())
-        if not column.declared.value_labels:
-            column.declared = replace(column.declared, value_labels=question.value_labels)
-        codes.assign(column, own.get(column, general), column in own, question)
-
-
-def _refuse_doubtful(ids: list[Column], measured: list[Column]) -> None:
-    if ids:
-        names = ",".join(column.name for column in ids)
+def _check(sheet: Sheet, variables: list[Column], ids: list[Column], measured: list[Column]) -> None:
+    if names := ",".join(column.name for column in ids):
         doubts = listing(f"column {c.name!r} may hold ids ({', '.join(c.text[:3])}, ...)" for c in ids)
-        raise ValueError(
-            f"{doubts}: give --row-names or --exclude {names!r} if so, or else --include {names!r}"
-        )
-    if measured:
-        names = ",".join(column.name for column in measured)
-        counts = listing(f"{c.name!r} has {c.cells.nunique():,} different values" for c in measured)
-        raise ValueError(
-            f"column {counts}, and this method takes only categories: "
-            f"give --exclude {names!r}, or --categorical {names!r}"
-        )
-
-
-def _named(every: list[Column], name: str) -> Column:
-    matches = [column for column in every if column.name == name.strip()]
-    if len(matches) > 1:
-        raise ValueError(f"{len(matches)} columns are named {name!r}: rename all but one")
-    if not matches:
-        names = [column.name for column in every]
-        close = get_close_matches(name, names, n=1)
-        hint = f"did you mean {close[0]!r}?" if close else f"the columns are {listing(names)}"
-        raise ValueError(f"there is no column {name!r}: {hint}")
-    return matches[0]
-
-
-def _select(every: list[Column], requests: Sequence[str]) -> list[Column]:
-    """Each request is a name or, failing that, a list of names and ranges such as "a,c:f"."""
-    names, selected = {column.name for column in every}, []
-    for request in requests:
-        for part in [request] if request in names else request.split(","):
-            if part.strip() in names:
-                selected += [column for column in every if column.name == part.strip()]
-            else:
-                places = [every.index(_named(every, end)) for end in part.split(":", 1)]
-                selected += every[min(places) : max(places) + 1]
-    return selected
-
-
-def _check_names(variables: list[Column], every: list[Column]) -> None:
-    if unnamed := [every.index(column) + 1 for column in variables if not column.name]:
+        raise ValueError(f"{doubts}: give --row-names or --exclude {names!r} if so, or --include {names!r}")
+    if names := ",".join(column.name for column in measured):
+        counts = listing(f"column {c.name!r} has {c.cells.nunique():,} different values" for c in measured)
+        advice = f"give --exclude {names!r}, or --categorical {names!r}"
+        raise ValueError(f"{counts}, and this method takes only categories: {advice}")
+    if unnamed := [sheet.columns.index(column) + 1 for column in variables if not column.name]:
         raise ValueError(f"column {unnamed[0]} has no name: name it, or choose with --columns")
-    for name, count in Counter(column.name for column in variables).items():
-        if count > 1:
-            raise ValueError(f"{count} columns are named {name!r}: rename all but one")
+    check_distinct([column.name for column in variables])
     if len(variables) < 2:
         raise ValueError(
             f"two or more columns of numbers are needed, but there are {len(variables)} among "
-            f"{listing([column.name[:60] for column in every])}: "
+            f"{listing(name[:60] for name in sheet.names)}: "
             "see --separator, --header-row and --include, or for words --categorical and --method clusca"
         )

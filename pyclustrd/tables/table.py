@@ -1,164 +1,108 @@
 """The table that the reader returns, and the notes on how it was read."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 import pandas as pd
 
-from pyclustrd.core.arrays import Ints
+from pyclustrd.core.names import listing
+from pyclustrd.fitting import gaps
 from pyclustrd.fitting.questions import Question
 from pyclustrd.tables import codes, numbers
-from pyclustrd.tables.categories import as_categories, unticked, with_unticked
-from pyclustrd.tables.columns import Column
+from pyclustrd.tables.categories import as_categories, with_ticks
 from pyclustrd.tables.labels import has_few_levels, names_no_answer
-from pyclustrd.tables.messages import listing
 from pyclustrd.tables.roles import Roles
 from pyclustrd.tables.sheet import Sheet
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Table:
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Table(gaps.Answers):
     """The variables of a file, its other columns, and lines that say how it was read."""
 
-    answers: pd.DataFrame  # float64 or categorical, with NaN for a gap; by row name, or else by `places`
-    notes: list[str]
-    kept: npt.NDArray[np.bool_]  # which of the file's rows are in `answers`, `data` and `labels`
-    places: Ints  # of the file's rows among its rows of data, from 1; an empty row leaves a hole
-    roles: Roles
-    _every: list[Column]
     sheet: Sheet
-    _index: "pd.Index[Any]"
-    _unticked: Mapping[str, float | str | None]
-    fills: Mapping[str, float | str] = field(default_factory=dict)  # what takes a gap's place, by variable
-
-    @cached_property
-    def data(self) -> pd.DataFrame:
-        """The answers, with any `fills` in their gaps."""
-        return self.answers.fillna(dict(self.fills)) if self.fills else self.answers
-
-    @property
-    def n_filled(self) -> int:
-        return int(self.data.count().sum() - self.answers.count().sum()) if self.fills else 0
+    roles: Roles
+    index: "pd.Index[Any]"  # of all the rows: their names, or else their places
 
     @property
     def descriptions(self) -> dict[str, str]:
-        """The question behind a column's name, where the file gives it."""
-        return {column.name: text for column in self._every if (text := column.declared.description)}
+        return {name: own.description for name, own in self.sheet.declared.items() if own.description}
 
     @property
     def questions(self) -> dict[str, Question]:
         """What a later file inherits of each variable."""
-        return {
-            column.name: self._question(column, self.data[column.name]) for column in self.roles.variables
-        }
-
-    def _question(self, column: Column, cells: "pd.Series[Any]") -> Question:
-        is_numeric = column not in self.roles.categorical
-        return Question(
-            None if is_numeric else cells.cat.categories.tolist(),
-            sorted(column.codes.words),
-            column.codes.are_all,
-            self.fills.get(column.name),
-            self._unticked[column.name],
-            [float(cells.min()), float(cells.max())] if is_numeric else [],
-            dict(column.declared.value_labels),
-        )
+        pairs = zip(self.roles.variables, self.data.items(), strict=True)
+        return {c.name: c.question.fitted_to(cells, self.fills.get(c.name)) for c, (_, cells) in pairs}
 
     @cached_property
     def labels(self) -> pd.DataFrame:
-        """As text, without the one that names the rows."""
-        labels = {name: c.shown for name, c in self._others.items() if c.name and c in self.roles.labels}
-        return pd.DataFrame(labels, self._index)[self.kept]
-
-    @cached_property
-    def _others(self) -> dict[str, Column]:
-        used, others = {*self.roles.variables, self.roles.key}, {}
-        for number, column in enumerate(self._every, 1):
-            if column not in used and (column.name or not np.array_equal(column.values, self.places)):
-                is_free = column.name and column.name not in others and column.name not in self.answers
-                others[column.name if is_free else f"{column.name} (column {number})".strip()] = column
-        return others
+        labels = {name: c.shown for name, c in self.roles.others.items() if c.name and c in self.roles.labels}
+        return pd.DataFrame(labels, self.index)[self.kept]
 
     @cached_property
     def others(self) -> pd.DataFrame:
         """The columns that are not variables, as they were written and in the file's order."""
-        self.sheet.restore(self._others.values())
-        return pd.DataFrame({name: column.shown for name, column in self._others.items()}, self._index)
+        self.sheet.restore(self.roles.others.values())
+        return pd.DataFrame({name: column.shown for name, column in self.roles.others.items()}, self.index)
 
     @cached_property
     def passive(self) -> pd.DataFrame:
         """Those of `others` that can describe a cluster, as numbers or categories: no ids or free text."""
-        passive, labels = {}, set(self.roles.labels)
-        for name, column in self._others.items():
-            is_text = column in labels or column in self.roles.categorical or column.is_factor
+        passive, words = {}, {*self.roles.labels, *self.roles.categorical}
+        for name, column in self.roles.others.items():
             if column.is_empty or names_no_answer(column):
                 continue
-            if not (is_text or column.is_labelled) and (np.isfinite(column.values) | column.gaps).all():
-                cells: Any = column.real_values
+            if column.is_sound.all() and not (column in words or column.is_factor or column.is_labelled):
+                passive[name] = with_ticks(column, column.real_values)
             elif has_few_levels(column):
-                cells, _ = as_categories(column)
-            else:
-                continue
-            passive[name] = with_unticked(column, cells, unticked(column, cells))
-        return pd.DataFrame(passive, self._index)
+                passive[name] = with_ticks(column, as_categories(column)[0])
+        return pd.DataFrame(passive, self.index)
 
 
-def build_table(sheet: Sheet, every: list[Column], roles: Roles, known: Mapping[str, Question]) -> Table:
-    """With all rows, and with NaN for a gap."""
-    places = np.asarray(sheet.cells.index if sheet.places is None else sheet.places[: len(sheet.cells)])
-    index = pd.Index(roles.key.text, name=roles.key.name or None) if roles.key else pd.Index(places)
-    values, merged, blanks = {}, [], {}
+def build_table(sheet: Sheet, roles: Roles, rule: str | None, skip_constant: bool) -> Table:
+    key, values, merged = roles.key, {}, list[str]()
     for column in roles.variables:
-        question, name = known.get(column.name), column.name
-        if column in roles.categorical:
-            cells, spellings = as_categories(column, question.levels or () if question else ())
-            merged += [f"{name} {same}" for same in spellings]
-        else:
-            cells = column.checked(roles.key)  # type: ignore[assignment]
-        blanks[name] = question.unticked if question else unticked(column, cells)
-        values[name] = cells
-    codes.refuse_doubtful(roles.variables, known)
-    if boxes := [column for column in roles.variables if blanks[column.name] is not None]:
-        # An empty box is an answer only from someone who has answered something.
-        has_others = len(boxes) < len(values)
-        is_silent = np.all([pd.isna(cells) for cells in values.values()], axis=0) & has_others
-        for column in boxes:
-            values[column.name] = with_unticked(column, values[column.name], blanks[column.name])
-            values[column.name][is_silent] = np.nan
-    notes = [*_notes(roles, boxes, merged), *sheet.notes]
-    answers, kept = pd.DataFrame(values, index), np.ones(len(index), dtype=bool)
-    return Table(answers, notes, kept, places, roles, every, sheet, index, blanks)
+        cells, same = as_categories(column) if column in roles.categorical else (column.checked(key), [])
+        values[column], merged = cells, merged + same
+    codes.refuse_doubtful(roles.variables)
+    ticked = {column.name: with_ticks(column, cells) for column, cells in values.items()}
+    index = pd.Index(key.text, name=key.name or None) if key else pd.Index(sheet.places)
+    answers, boxes = pd.DataFrame(ticked, index), [c.name for c in values if c.question.unticked is not None]
+    if 0 < len(boxes) < len(values):  # an empty box is an answer only from someone who answered something
+        answers.loc[np.all(list(map(pd.isna, values.values())), axis=0), boxes] = np.nan
+    if skip_constant and (names := gaps.constant(answers, rule)):
+        sheet.notes.append(f"Left out, for having one value or none: {listing(names)}")
+        variables = [column for column in values if column.name not in names]
+        return build_table(sheet, replace(roles, variables=variables), rule, skip_constant=False)
+
+    def describe(row: int, at: int) -> str:
+        sheet.restore([column := roles.variables[at]])
+        return column.place(row, key) + (f" holds {column.text[row]!r}" if column.text[row] else " is empty")
+
+    used = gaps.treat(answers, rule, {column.name: column.question.fill for column in values}, describe)
+    notes = [*_notes(roles, boxes, merged), *sheet.notes, *used.notes]
+    return Table(used.answers, used.kept, notes, used.fills, sheet=sheet, roles=roles, index=index)
 
 
-def _notes(roles: Roles, boxes: list[Column], merged: list[str]) -> Iterator[str]:
-    def names(columns: Sequence[Column]) -> list[str]:
-        return [f"{c.name or '(unnamed)'} (row names)" if c is roles.key else c.name for c in columns]
-
-    coded = [column for column in roles.variables + roles.left_out if column.codes.words]
+def _notes(roles: Roles, boxes: list[str], merged: list[str]) -> Iterator[str]:
+    labels = [f"{c.name or '(unnamed)'} (row names)" if c is roles.key else c.name for c in roles.labels]
+    by_codes = [c.name for c in roles.numeric if c.is_labelled and c.cells.nunique() > 2]
+    coded = {c.name: c.coded.sum() for c in roles.variables + roles.left_out}
+    doubtful = [c.name for c in roles.left_out if not c.is_labelled and codes.doubtful(c)]
     flags = {c.name: sum(numbers.is_flagged(cell) for _, cell in c.typed()) for c in roles.numeric}
     lists = {
-        f"Variables ({len(roles.variables):,})": names(roles.variables),
-        "As categories": names([column for column in roles.variables if column in roles.categorical]),
-        "Tick boxes, in which an empty cell is an answer": names(boxes),
+        f"Variables ({len(roles.variables):,})": [column.name for column in roles.variables],
+        "As categories": [column.name for column in roles.variables if column in roles.categorical],
+        "Tick boxes, in which an empty cell is an answer": boxes,
         "Spellings read as one category": merged,
-        "Clustered by their codes, not as categories (see --categorical)": names(
-            [column for column in roles.numeric if column.is_labelled and column.cells.nunique() > 2]
-        ),
-        "Labels, not clustered": names(roles.labels),
-        "Left out": names(roles.left_out),
-        "No values, so not variables": names(roles.empty),
-        "Missing codes, read as gaps": [f"{c.name} {count:,}" for c in coded if (count := c.coded.sum())],
-        "Left out, with values such as 99 taken as real (see --missing-codes)": names(
-            [
-                c
-                for c in roles.left_out
-                if codes.likely_codes(c) or (codes.labelled_codes(c) and not c.is_labelled)
-            ]
-        ),
+        "Clustered by their codes, not as categories (see --categorical)": by_codes,
+        "Labels, not clustered": labels,
+        "Left out": [column.name for column in roles.left_out],
+        "No values, so not variables": [column.name for column in roles.empty],
+        "Missing codes, read as gaps": [f"{name} {count:,}" for name, count in coded.items() if count],
+        "Left out, with values such as 99 taken as real (see --missing-codes)": doubtful,
         "Flags after numbers, ignored": [f"{name} {count:,}" for name, count in flags.items() if count],
     }
     return (f"{title}: {listing(entries)}" for title, entries in lists.items() if entries)

@@ -23,24 +23,16 @@ _NEW_ERROR = re.compile(rb"(?<=v>)#(?!N/A|DIV/0|REF|NAME|NUM|NULL|VALUE)[A-Z_]+[
 def read(path: Path, wanted: str | None, layout: Layout) -> Sheet:
     with unreadable(_DAMAGED):
         sources = _sources(path)
-    if huge := [
-        name for name, source in sources.items() if _extent(source) > MAX_CELLS and wanted in (None, name)
-    ]:
-        raise ValueError(f"sheet {huge[0]!r} spans more than the limit of {MAX_CELLS:,} cells")
+    for name, source in sources.items():
+        if wanted in (None, name) and _extent(source) > MAX_CELLS:
+            raise ValueError(f"sheet {name!r} spans more than the limit of {MAX_CELLS:,} cells")
     with unreadable(_DAMAGED), CalamineWorkbook.from_filelike(_readable(path, sources)) as book:
-        sheets = {
-            sheet.name: book.get_sheet_by_name(sheet.name)
-            for sheet in book.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet
-            and (
-                sheet.name == wanted
-                if wanted in book.sheet_names
-                else sheet.visible == SheetVisibleEnum.Visible
-            )
-        }
-        grids = {name: sheet.to_python(skip_empty_area=False) for name, sheet in sheets.items()}
+        usual = SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible
+        names = [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == usual]
+        names = [wanted] if wanted in book.sheet_names else names
+        grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
     name = choose("sheet", [name for name, grid in grids.items() if any(map(any, grid))], wanted)
-    rows = [[cell if type(cell) is float else _cell(cell) for cell in row] for row in grids[name]]
+    rows = [[_cell(cell) for cell in row] for row in grids[name]]
 
     used = [at for at, row in enumerate(rows) if any(cell is not None for cell in row)]
     head = rows[: used[: layout.head_rows][-1] + 1] if used else []
@@ -54,9 +46,7 @@ def read(path: Path, wanted: str | None, layout: Layout) -> Sheet:
 
 
 def _cell(value: Any) -> Any:
-    if type(value) is int:
-        return value
-    return str(value).strip().removesuffix(" 00:00:00") or None
+    return value if type(value) in (int, float) else str(value).strip().removesuffix(" 00:00:00") or None
 
 
 def _readable(path: Path, sources: dict[str, bytes]) -> io.BytesIO:

@@ -77,3 +77,9 @@ def test_constant_variables_are_left_out_before_and_after_rows_are_dropped(read)
     table = read(content, missing="drop", skip_constant=True)
     assert (list(table.data), len(table.data), list(table.others)) == (["a", "b", "c"], 23, ["year", "rare"])
     assert "Left out, for having one value or none: year, rare" in table.notes
+
+
+def test_none_can_be_the_mark_of_a_tick_box(read):
+    content = survey(pie=["None", None] * 12)
+    assert read(content, words_categorical=True).data.pie.tolist()[:2] == ["None", "(not ticked)"]
+    assert "pie" not in read(content).data

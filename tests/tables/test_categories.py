@@ -23,7 +23,7 @@ def test_named_columns_are_categories_in_their_natural_order(read):
 def test_codes_in_categories(read):
     data = read(SURVEY, categorical=["size,brand"], missing_codes=["10", "brand=none"], missing="keep").data
     assert levels(data.brand) == ["a", "b", "NA", "None"]
-    assert data["size"].isna().tolist() == [True, False, False, False, True]
+    assert levels(data["size"]) == ["2"]
 
 
 @pytest.mark.parametrize(

@@ -105,3 +105,10 @@ def test_minus_one_is_a_doubt_below_a_scale_that_starts_at_one(read):
         read(column(1, 2, 4, -1))
     for scale in [(-1, 0, 1, 2, 3), (-3, -2, -1, 1, 2, 3), (-1, 1)]:
         assert read(column(*scale)).data.x.min() == scale[0]
+
+
+def test_the_advice_spares_a_column_in_which_the_code_is_a_real_value(read):
+    content = "a,b,age\n1,99,99\n2,3,35\n99,1,64\n"
+    with pytest.raises(ValueError, match="give --missing-codes a,b=99 if so"):
+        read(content)
+    assert read(content, missing_codes=["a,b=99"], missing="keep").data.count().tolist() == [2, 2, 3]

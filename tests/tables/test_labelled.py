@@ -112,7 +112,9 @@ def test_a_date_in_any_display_format_is_a_label(save, display, value, text):
 def test_codes_that_are_labelled_as_no_answer_are_asked_about_once(save, suffix):
     labels = {"q": {**SCALE, 8: "(VOL) Don't know"}, "r": {**SCALE, -1: "Not asked"}, "s": {8: "Daily"}}
     path = save({"q": [1, 8, 3], "r": [-1, 2, 3], "s": [8, 1, 2]}, suffix, variable_value_labels=labels)
-    with pytest.raises(ValueError, match=r"-1 'Not asked'; in q, r\): give --missing-codes labelled if so"):
+    with pytest.raises(
+        ValueError, match=r"-1 'Not asked' may .*'q' 1, 'r' 1\): give --missing-codes labelled if"
+    ):
         read_table(path)
     for codes in (["labelled"], ["not asked", "q=8"]):
         gaps = read_table(path, missing_codes=codes, missing="keep").data.isna().sum()

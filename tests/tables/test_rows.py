@@ -62,6 +62,10 @@ def test_a_name_is_no_statistic(read, name):
     assert read(f"{BODY}{name},3.1,2.5\n").data.index[-1] == name
 
 
+def test_percentages_are_no_quartiles(read):
+    assert len(read("a,b\n5%,1\n25%,2\n50%,4\n75%,1\n").data) == 4
+
+
 def test_a_row_without_an_answer_is_not_filled(read):
     table = read(BODY + "u,,\nv,99,NA\nw,1,\n", missing="impute", missing_codes=[99])
     assert table.data.index.tolist() == list("pqrstw")
