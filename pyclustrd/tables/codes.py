@@ -87,19 +87,25 @@ def refuse_doubtful(variables: list[Column]) -> None:
     if not (doubts := {column: own for column in variables if (own := doubtful(column))}):
         return
     found = dict.fromkeys(pair for own in doubts.values() for pair in own.items())
-    far = [float(code) for code, label in found if not label]
-    is_real = any(np.isin(c.real_values, far).any() for c in variables if c not in doubts)
-    groups = defaultdict(list)
-    for column in doubts:
-        groups[is_real or column.has_own_codes, "".join(f"{w}," for w in column.asked)].append(column.name)
-    starts = [f"{','.join(names)}={asked}" if own else asked for (own, asked), names in groups.items()]
-    as_gaps, as_real = (
-        " ".join(f"--missing-codes {shlex.quote(start + more)}" for start in starts)
-        for more in (",".join(dict.fromkeys(LABELLED if label else code for code, label in found)), NO_OTHERS)
+    far = {float(code) for code, label in found if not label}
+    is_real = any(
+        np.isin(c.real_values, [code for code in far if spelt(code) not in doubts.get(c, ())]).any()
+        for c in variables
     )
+    groups = defaultdict(list)  # of the columns that get one option
+    for column, own in doubts.items():
+        is_own = is_real or column.has_own_codes
+        words = (LABELLED if label else code for code, label in (own.items() if is_own else found))
+        groups[is_own, tuple(column.asked), tuple(dict.fromkeys(words))].append(column.name)
+    as_gaps, as_real = [], []
+    for (is_own, asked, more), names in groups.items():
+        start = f"{','.join(names)}=" if is_own else ""
+        as_gaps += ["--missing-codes", start + ",".join([*asked, *more])]
+        as_real += ["--missing-codes", start + ",".join([*asked, NO_OTHERS])]
     counts = [f"{c.name!r} {sum(map(own.__contains__, c.text)):,}" for c, own in doubts.items()]
     raise ValueError(
         f"{listing((f'{code} {label!r}' if label else code for code, label in found), 10)} may mean "
         f"'no answer', by its label or by lying off a short scale (cells by column: {listing(counts, 20)}): "
-        f"give {as_gaps} if so, with --missing drop or --missing impute, or {as_real} if the values are real"
+        f"give {shlex.join(as_gaps)} if so, with --missing drop or --missing impute, "
+        f"or {shlex.join(as_real)} if the values are real"
     )

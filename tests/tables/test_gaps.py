@@ -112,3 +112,5 @@ def test_the_advice_spares_a_column_in_which_the_code_is_a_real_value(read):
     with pytest.raises(ValueError, match="give --missing-codes a,b=99 if so"):
         read(content)
     assert read(content, missing_codes=["a,b=99"], missing="keep").data.count().tolist() == [2, 2, 3]
+    with pytest.raises(ValueError, match="give --missing-codes a=99 --missing-codes b=98 if so"):
+        read("a,b,age\n1,98,99\n2,3,35\n99,1,64\n")
