@@ -69,8 +69,6 @@ def doubtful(column: Column) -> dict[str, str]:
 def _far_off(column: Column) -> list[str]:
     """Values such as 99 beside a short scale of whole numbers, which an earlier file's bounds may show."""
     values, seen = column.real_values, column.question.bounds
-    if (values[:20] > np.floor(values[:20])).any() or not ((values < 0) | (values >= 55)).any():
-        return []
     distinct = np.union1d(pd.unique(values[~np.isnan(values)]), seen)
     is_code = np.isin(distinct, FAR_CODES)
     scale, low = distinct[~is_code & (distinct >= 0)], distinct[~is_code & (distinct < 0)]

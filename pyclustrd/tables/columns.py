@@ -15,9 +15,6 @@ from pyclustrd.core.errors import TableError
 from pyclustrd.fitting.questions import Question
 from pyclustrd.tables import numbers
 
-_SAMPLE = 1000
-_QUICK_SPELLINGS: dict[str, Callable[[Any], str]] = {"string": str.strip, "integer": str}
-
 
 def spelt(cell: Any) -> str:
     is_whole = isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e21
@@ -53,7 +50,7 @@ class Column:
     def revise(self, **fields: Any) -> None:
         """Change some fields, and forget what followed from them. Parsed numbers outlast their cells."""
         vars(self).update(fields)
-        for name in ("text", "values", "coded", "gaps", "top"):
+        for name in ("text", "values", "coded", "gaps"):
             vars(self).pop(name, None)
 
     @property
@@ -73,9 +70,7 @@ class Column:
 
     @cached_property
     def text(self) -> list[str]:
-        cells = self.cells.to_numpy(dtype=object, na_value="")
-        spell = _QUICK_SPELLINGS.get(pd.api.types.infer_dtype(cells), spelt)
-        return list(map(spell, cells.tolist()))
+        return list(map(spelt, self.cells.to_numpy(dtype=object, na_value="").tolist()))
 
     @property
     def shown(self) -> list[str]:
@@ -131,11 +126,10 @@ class Column:
     def is_empty(self) -> bool:
         return bool(self.top.gaps.all() and self.gaps.all())
 
-    @cached_property
+    @property
     def top(self) -> "Column":
-        """The first rows of a long column of text, which spare parsing a great many names."""
-        is_long = len(self.cells) > _SAMPLE and self._parsed is None
-        return replace(self, cells=self.cells.iloc[:_SAMPLE]) if is_long else self
+        """The first rows, which spare parsing a great many names."""
+        return replace(self, cells=self.cells.iloc[:1000]) if self._parsed is None else self
 
     @property
     def real_values(self) -> Floats:

@@ -46,7 +46,10 @@ def _sheet(header: Header, head: list[list[str]], text: str, separator: str, giv
     padded = {at for at, cell in first if cell[:1] == "0" and cell[1:].isdigit()}
     padded |= {0} if re.search(r'\n[" ]*0\d', text) else set()
     body = Body(text.encode(), separator, max(map(len, head)), skip)
-    cells = body.parsed(mark, padded)
+    words = padded | {at for at, cell in first if not cell.isdigit()}
+    are_ratings = separator != " " and 2 * len(words) <= body.width and not any(shows for _, shows in shown)
+    if not are_ratings or (cells := body.whole_numbers(words)) is None:
+        cells = body.parsed(mark, padded)
     has_marks = not given and mark in text
     proven = {at for at, shows in shown if shows == mark}
     if has_marks and (unsure := [at for at in cells.select_dtypes(float) if at not in proven]):

@@ -33,8 +33,6 @@ def is_label(column: Column) -> bool:
         return True
     if names_no_answer(column) if column.name else column.is_first and not _has_fractions(column):
         return True
-    if column.top is not column and np.isnan(column.top.values).all() and is_label(column.top):
-        return True
     is_number = np.isfinite(column.values)
     if is_number.all():
         counts_up = len(is_number) >= _SHORTEST_RUN and (np.diff(column.values) == 1).all()
@@ -54,7 +52,7 @@ def may_be_id(column: Column) -> bool:
     values = column.values
     if len(values) < _SHORTEST_RUN or not np.isfinite(values).all() or _has_fractions(column):
         return False
-    if any(len(pd.unique(part)) < len(part) for part in (values[:1000], values)):
+    if len(pd.unique(values)) < len(values):
         return _is_padded(column)
     same_length = values.min() >= 1000 and len(f"{values.min():.0f}") == len(f"{values.max():.0f}")
     is_shuffled_run = np.ptp(values) == len(values) - 1
@@ -64,8 +62,8 @@ def may_be_id(column: Column) -> bool:
 
 def names_no_answer(column: Column) -> bool:
     """Whether this holds dates, or has an id's name and is neither a measurement nor a short scale."""
-    is_no_scale = _ID_OR_ANSWER_NAME.fullmatch(column.name) and not _repeats_on_short_scale(column)
-    is_id = is_no_scale or _ID_NAME.fullmatch(column.name)
+    is_id, may_be = _ID_NAME.fullmatch(column.name), _ID_OR_ANSWER_NAME.fullmatch(column.name)
+    is_id = is_id or (None if may_be and _repeats_on_short_scale(column) else may_be)
     is_measured = is_id and np.isfinite(column.top.values).all() and _has_fractions(column)
     return column.declared.is_date or bool(is_id and not is_measured)
 
@@ -83,8 +81,7 @@ def _repeats_on_short_scale(column: Column) -> bool:
 
 
 def _has_fractions(column: Column) -> bool:
-    parts = column.top.values[:_SHORTEST_RUN], column.top.values
-    return any((part > np.floor(part)).any() for part in parts)
+    return bool((column.values > np.floor(column.values)).any())
 
 
 def _is_padded(column: Column) -> bool:

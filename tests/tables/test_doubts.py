@@ -119,45 +119,6 @@ def test_headers_that_are_numbers_or_absent(read, header, options, names):
     assert table.data.to_numpy().tolist() == [[1.5, 7, 2], [2.5, 3, 1]]
 
 
-@pytest.mark.parametrize(
-    "row",
-    [
-        "z,1,2,9",
-        "1,1,2,9",
-        "z,1,2,,9",
-        "z,1.5,2",
-        "z,2%,2",
-        "z,NA,2",
-        '"y\nz",1,2',
-        "007,1,2",
-        "z,1",
-        "",
-        'z,"1,2',
-    ],
-)
-@pytest.mark.parametrize("piece", [1, 150])
-@pytest.mark.parametrize("copies", [1, 3])
-def test_a_file_reads_the_same_in_pieces_as_whole(read, monkeypatch, row, piece, copies):
-    def outcome():
-        try:
-            return read(content, missing="keep").data.to_csv()
-        except ValueError as error:
-            return str(error)
-
-    content = LONG[: LONG.index("r101,")] + f"{row}\n" * copies
-    whole = outcome()
-    monkeypatch.setattr(tables.cells, "PIECE_BYTES", piece)
-    assert outcome() == whole
-
-
-@pytest.mark.parametrize("fault", ["7;1;2;9", "7;1.234;2"])
-def test_a_fault_that_begins_a_piece_is_not_lost(read, monkeypatch, fault):
-    lines = [f"{row};1,5;2\n" for row in range(1000, 1150)]
-    monkeypatch.setattr(tables.cells, "PIECE_BYTES", len("".join(lines)) - 1)
-    with pytest.raises(ValueError, match="row 152"):
-        read("n;a;b\n" + "".join(lines) + f"{fault}\n8;1,5;2\n9;1,5;2\n")
-
-
 def test_leading_zeros_beside_the_data_are_kept(read):
     content = "id,area,a,post,b\n1,010,1,0123,5\n2,200,4,4567,2\n"
     assert read(content, exclude=["post"]).others.iloc[0].to_dict() == {"area": "010", "post": "0123"}
@@ -251,8 +212,11 @@ def test_the_quick_reading_of_whole_numbers_is_the_usual_one(read, monkeypatch, 
             return str(error)
         return table.data.to_csv(), table.labels.to_csv(), table.notes
 
-    usual, results, quick = outcome(), [], tables.cells._whole_numbers
-    monkeypatch.setattr(tables.cells, "PIECE_BYTES", 1000)
-    monkeypatch.setattr(tables.cells, "_whole_numbers", lambda *a: results.append(quick(*a)) or results[-1])
+    results, quick = [], tables.cells.Body.whole_numbers
+    monkeypatch.setattr(tables.cells.Body, "whole_numbers", lambda *_: None)
+    usual = outcome()
+    monkeypatch.setattr(
+        tables.cells.Body, "whole_numbers", lambda *a: results.append(quick(*a)) or results[-1]
+    )
     assert outcome() == usual
     assert results[0] is not None or row != "x,1,2,3"
