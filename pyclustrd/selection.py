@@ -13,7 +13,6 @@ import pandas as pd
 import pyclustrd
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.errors import BadArgument
 from pyclustrd.core.inputs import Data, check_count, check_counts
 from pyclustrd.core.names import counted
 from pyclustrd.core.r_arguments import Choice, match_arg
@@ -104,8 +103,7 @@ def tune(
     a stream runs through the cells in turn, clusters outside.
     Ties go to the fewest clusters, then the fewest dimensions.
 
-    Left out, `ndimrange` is 2 and 3, and 1 too if 2 clusters are to be tried. A number of clusters that
-    has no cell is an error.
+    Left out, `ndimrange` is 2 and 3, and 1 too if 2 clusters are to be tried.
     """
     study, n_jobs = study_of(estimator, data, seed), parallel.check_jobs(n_jobs)
     clusters = check_counts("nclusrange", nclusrange, 1, *most_clusters(study.data))
@@ -113,12 +111,6 @@ def tune(
         most = min(3, study.data.most_axes[0])
         ndimrange = range(min(2 if min(clusters) > 2 else 1, most), most + 1)
     dimensions = check_counts("ndimrange", ndimrange, 1, *study.data.most_axes)
-    if min(clusters) <= min(dimensions):
-        raise BadArgument(
-            "nclusrange",
-            f"holds {min(clusters)}, which would never be tried: "
-            f"a fit needs more clusters than dimensions, and the fewest of those is {min(dimensions)}",
-        )
     return search_grid(study, clusters, dimensions, criterion, dst, seed, n_jobs)
 
 

@@ -84,6 +84,11 @@ class TuneTask:
 
         dimensions = None if self.dimensions is None else counts("--dimensions", self.dimensions)
         grid = counts("--clusters", self.clusters), dimensions
+        if (least := min(grid[0])) <= (fewest := min(dimensions or [1])):
+            raise ValueError(
+                f"--clusters holds {least}, which would never be tried: "
+                f"a fit needs more clusters than dimensions, and the fewest of those is {fewest}"
+            )
         fitter = choice.fitter(n_jobs)
         result = selection.tune(fitter, table.data, *grid, self.criterion, self.space, choice.seed, n_jobs)
         return findings.of_tuning(result, choice.declared, table)
