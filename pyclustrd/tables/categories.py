@@ -38,7 +38,7 @@ def with_ticks(column: Column, answers: Any) -> Any:
     if may_be_box and len(marks := pd.unique(answers[~gaps])) == 1:
         choices = column.cells.cat.categories if column.is_factor else column.question.value_labels
         is_mark = numbers.parse(spelt(marks[0])) in (None, *range(1, 55))
-        if is_mark and len(set(choices) - set(column.question.codes)) <= 2:
+        if is_mark and len(set(choices) - {"0", *column.question.codes}) <= 1:
             column.question = replace(column.question, unticked=UNTICKED if is_words else 0.0)
     if (unticked := column.question.unticked) is None:
         return answers

@@ -83,3 +83,9 @@ def test_none_can_be_the_mark_of_a_tick_box(read):
     content = survey(pie=["None", None] * 12)
     assert read(content, words_categorical=True).data.pie.tolist()[:2] == ["None", "(not ticked)"]
     assert "pie" not in read(content).data
+
+
+def test_a_later_wave_may_leave_a_box_of_words_empty(read):
+    first = read(survey(tea=["X", None] * 12), categorical=["tea"])
+    for cell, level in [("", "(not ticked)"), ("x", "X")]:
+        assert read(f"a,b,tea\n1,2,{cell}\n", variables=first.questions).data.tea.tolist() == [level]

@@ -189,3 +189,9 @@ def test_which_labels_mean_no_answer(save):
     labels = {"q": dict(enumerate(gaps + answers))}
     table = read_table(save({"q": [6, 7, 8]}, variable_value_labels=labels), missing_codes=["labelled"])
     assert table.questions["q"].codes == list("012345")
+
+
+@pytest.mark.parametrize(("labels", "n_gaps"), [({1: "Yes", 2: "No"}, 1), ({0: "Off", 1: "On"}, 0)])
+def test_a_question_with_other_answers_is_no_tick_box(save, labels, n_gaps):
+    table = read_table(save({"q": [1, nan, 1]}, variable_value_labels={"q": labels}), missing="keep")
+    assert table.data.q.isna().sum() == n_gaps
