@@ -1,28 +1,32 @@
 """The one way that loops are compiled: by Numba, on first use, cached, without the GIL or fastmath.
 
-docs/kernels.md says which decorator to use, and what compiled code may hold.
+docs/kernels.md says what a kernel may hold.
 """
 
+import os
 import re
 import sys
 import zlib
 from collections.abc import Callable
-from functools import cache, update_wrapper
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import binding
 from numba.core import event
-from numba.extending import typeof_impl
-
-from pyclustrd.core.compiler.cache import compiled
-from pyclustrd.core.compiler.pipeline import lean_options
-from pyclustrd.core.compiler.references import by_reference as by_reference
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_IMPORT = re.compile(rb"^from (pyclustrd\.(?:rbase\.|solvers\.|core\.jit|core\.compiler)[\w.]*) import", re.M)
+TESTED_NUMBA = (0, 59), (0, 68)  # the first and the last version on which core/compiler/ was tested
+PLAIN_NUMBA = (
+    not TESTED_NUMBA[0] <= numba.version_info.short <= TESTED_NUMBA[1]
+    or os.environ.get("PYCLUSTRD_PLAIN_NUMBA") == "1"
+)
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+_IMPORT = re.compile(rb"^from (pyclustrd\.(?:rbase\.|solvers\.|core\.jit)[\w.]*) import", re.M)
 
 # An unsigned index spares a hot loop the test for a negative one, which can double its speed.
 index: Callable[[int], int] = cast(Any, np.uint64)
@@ -31,56 +35,53 @@ any_int: Callable[[float], int] = cast(Any, np.int64)
 any_bool: Callable[[bool], bool] = cast(Any, np.bool_)
 
 
-def step(function: Function) -> Function:
-    """Compile a function that allocates nothing into compact code, which suits short loops and branches."""
-    return _compile(function, lambda: _Step(function, "optsize"))
-
-
-def vectorised(function: Function) -> Function:
-    """As `step`, for long plain loops that should use vector instructions. Such code is slower to compile."""
-    return _compile(function, lambda: _Step(function, "noinline"))
-
-
-def routine(function: Function) -> Function:
-    """As `step`, but merged into its caller, as a function that takes a step for an argument must be."""
-    return _compile(function, lambda: compiled(function, inline="always", **lean_options("optsize", False)))
-
-
 def kernel(function: Function) -> Function:
-    """Compile a function in Numba's ordinary way. It may allocate arrays."""
-    return _compile(function, lambda: compiled(function))
-
-
-class _Step:
-    """One function, compiled in full if Python calls it, and only in part if compiled code does."""
-
-    def __init__(self, function: Callable[..., Any], attribute: str) -> None:
-        update_wrapper(self, function)
-        self.entry = compiled(function, **lean_options(attribute, callee=False))
-        self.callee = compiled(function, **lean_options(attribute, callee=True))
-
-    def __call__(self, *arguments: Any) -> Any:
-        return self.entry(*arguments)
-
-
-typeof_impl.register(_Step, lambda function, _: numba.typeof(function.callee))
-
-
-def _compile(function: Function, build: Callable[[], Any]) -> Function:
+    """Compile a function that makes no arrays. Python and other kernels can call it."""
     if numba.config.DISABLE_JIT:
         return function
-    # Numba checks only a function's own file, and would miss an edit to one that it calls. So the checksum
-    # goes into the function's name, and with it into that of its cache file.
-    function.__qualname__ += f"_{_checksum(function.__module__):08x}"
-    return cast(Function, build())
+    # Numba names a cache file after its function. It would miss an edit to a callee in another file, and
+    # two kinds of processor that compile at once would write to the same file.
+    function.__qualname__ += f"_{_source_checksum(function.__module__):08x}_{_target_checksum():08x}"
+    if PLAIN_NUMBA:
+        with suppress(RuntimeError):  # no writable folder: compile in every process
+            return numba.njit(function, cache=True, **_OPTIONS)
+        return numba.njit(function, **_OPTIONS)
+    from pyclustrd.core.compiler.dispatch import Kernel
+
+    return cast(Function, Kernel(function, **_OPTIONS))
+
+
+def inlined_kernel(function: Function) -> Function:
+    """A kernel that is merged into each kernel that calls it, as one that takes a kernel must be."""
+    return numba.njit(function, inline="always", **_OPTIONS)
+
+
+step = vectorised = kernel
+routine = inlined_kernel
+
+
+def by_reference(cls: Function) -> Function:
+    return cls
 
 
 @cache
-def _checksum(module: str) -> int:
+def _source_checksum(module: str) -> int:
     """Of a module's source, and of the compiled modules that it imports from, directly or not."""
     source = Path(str(sys.modules[module].__file__)).read_bytes()
     names = [name.decode() for name in _IMPORT.findall(source)]
-    return zlib.crc32(source + repr([_checksum(name) for name in names]).encode())
+    return zlib.crc32(source + repr([_source_checksum(name) for name in names]).encode())
+
+
+@cache
+def _target_checksum() -> int:
+    """Of all else that decides the machine code: the compiler, its settings and the processor."""
+    config, hooks = numba.config, sorted(Path(__file__).parent.glob("compiler/*.py"))
+    compiler = numba.__version__, config.BOUNDSCHECK, PLAIN_NUMBA or [path.read_bytes() for path in hooks]
+    processor = [binding.get_process_triple(), binding.get_host_cpu_name()]
+    processor += [config.CPU_NAME, config.CPU_FEATURES, bool(config.ENABLE_AVX)]
+    with suppress(RuntimeError):  # LLVM cannot list the features of every processor
+        processor.append(sorted(binding.get_host_cpu_features().items()))
+    return zlib.crc32(repr((compiler, processor)).encode())
 
 
 class _Notice(event.Listener):

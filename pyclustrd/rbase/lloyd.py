@@ -4,78 +4,70 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, kernel
+from pyclustrd.core.jit import kernel
+from pyclustrd.rbase.clusters import as_axes, nearest, squared_distance, update_means
 
 
 def lloyd(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, Floats, int]:
     """Lloyd (1957): move every row, then every centre. `max_iter` + 1 iterations means no convergence."""
-    work = 10.0 * points.size * len(centres)
-    return parallel.interruptible(work, _lloyd, points, centres, max_iter, parallel.stop_flag())
+    labels = np.full(len(points), -1, np.int64)
+    return _run(points, labels, centres.copy(), np.zeros(len(centres), np.int64), False, max_iter)
 
 
 def macqueen(points: Floats, centres: Floats, max_iter: int) -> tuple[Ints, Floats, int]:
     """MacQueen (1967): the two centres concerned follow each row that moves."""
-    work = 10.0 * points.size * len(centres)
-    return parallel.interruptible(work, _macqueen, points, centres, max_iter, parallel.stop_flag())
+    labels = nearest(points, centres)
+    return _run(points, labels, *centres_of(points, labels, len(centres)), True, max_iter)
+
+
+def centres_of(points: Floats, labels: Ints, n_clusters: int) -> tuple[Floats, Ints]:
+    """The mean and the size of each cluster."""
+    centres, sizes = np.empty((n_clusters, points.shape[1])), np.empty(n_clusters, np.int64)
+    _place_centres(as_axes(points), labels, centres, sizes)
+    return centres, sizes
+
+
+def _run(
+    points: Floats, labels: Ints, centres: Floats, sizes: Ints, follow: bool, max_iter: int
+) -> tuple[Ints, Floats, int]:
+    arguments = as_axes(points), labels, centres, sizes, follow, max_iter, parallel.stop_flag()
+    iterations = parallel.interruptible(10.0 * points.size * len(centres), _move_rows, *arguments)
+    return labels, centres, iterations
 
 
 @kernel
-def _lloyd(points: Floats, centres: Floats, max_iter: int, stop: Ints) -> tuple[Ints, Floats, int]:
-    labels = np.full(len(points), -1, np.int64)
+def _move_rows(
+    axes: Floats, labels: Ints, centres: Floats, sizes: Ints, follow: bool, max_iter: int, stop: Ints
+) -> int:
+    """With `follow` the centres move after each row, and otherwise after each pass. Returns the passes."""
     for iteration in range(max_iter):
         moved = False
-        for row in range(len(points)):
-            target = _closest(points[row], centres)
-            moved |= target != labels[row]
-            labels[row] = target
-        if not moved or stop[0]:
-            return labels, centres, iteration + 1
-        centres, _ = centres_of(points, labels, len(centres))
-    return labels, centres, max_iter + 1
-
-
-@kernel
-def _macqueen(points: Floats, centres: Floats, max_iter: int, stop: Ints) -> tuple[Ints, Floats, int]:
-    labels = _lloyd(points, centres, any_int(1), stop)[0]
-    centres, sizes = centres_of(points, labels, len(centres))
-    for iteration in range(max_iter):
-        moved = False
-        for row in range(len(points)):
-            source, target = labels[row], _closest(points[row], centres)
+        for row in range(len(labels)):
+            source, target, least = labels[row], 0, np.inf
+            for cluster in range(len(centres)):
+                distance = squared_distance(axes, row, centres, cluster)
+                if distance < least:
+                    target, least = cluster, distance
             if source == target:
                 continue
             moved, labels[row] = True, target
-            sizes[source] -= 1
-            sizes[target] += 1
-            for axis in range(points.shape[1]):
-                centres[source, axis] += (centres[source, axis] - points[row, axis]) / sizes[source]
-                centres[target, axis] += (points[row, axis] - centres[target, axis]) / sizes[target]
+            if follow:
+                sizes[source] -= 1
+                sizes[target] += 1
+                for axis in range(len(axes)):
+                    centres[source, axis] += (centres[source, axis] - axes[axis, row]) / sizes[source]
+                    centres[target, axis] += (axes[axis, row] - centres[target, axis]) / sizes[target]
         if not moved or stop[0]:
-            return labels, centres, iteration + 1
-    return labels, centres, max_iter + 1
+            return iteration + 1
+        if not follow:
+            _place_centres(axes, labels, centres, sizes)
+    return max_iter + 1
 
 
 @kernel
-def _closest(point: Floats, centres: Floats) -> int:
-    best, least = 0, np.inf
-    for cluster in range(len(centres)):
-        distance = 0.0
-        for axis in range(len(point)):
-            distance += (point[axis] - centres[cluster, axis]) ** 2
-        if distance < least:
-            best, least = cluster, distance
-    return best
-
-
-@kernel
-def centres_of(points: Floats, labels: Ints, n_clusters: int) -> tuple[Floats, Floats]:
-    """The mean and the size of each cluster."""
-    means, sizes = np.zeros((n_clusters, points.shape[1])), np.zeros(n_clusters)
-    for row in range(len(points)):
-        sizes[labels[row]] += 1
-        for axis in range(points.shape[1]):
-            means[labels[row], axis] += points[row, axis]
-    for cluster in range(n_clusters):
-        for axis in range(points.shape[1]):
-            means[cluster, axis] = means[cluster, axis] / sizes[cluster] if sizes[cluster] else np.nan
-    return means, sizes
+def _place_centres(axes: Floats, labels: Ints, centres: Floats, sizes: Ints) -> None:
+    update_means(axes, labels, centres, sizes)
+    for cluster in range(len(sizes)):
+        if sizes[cluster] == 0:
+            for axis in range(len(axes)):
+                centres[cluster, axis] = np.nan

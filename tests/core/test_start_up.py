@@ -60,11 +60,34 @@ def test_an_edit_to_a_file_that_a_kernel_imports_compiles_afresh_with_one_notice
         assert notices() == expected
 
 
-def test_it_runs_silently_where_no_cache_can_be_written(copy):
+def test_two_kinds_of_processor_never_write_to_one_file(tmp_path):
+    """Each begins with an empty folder, as it would find a shared one if both began at once."""
+    another = "from llvmlite import binding; binding.get_host_cpu_name = lambda: 'generic'; "
+    ways = [(DRAW, {}), (another + DRAW, {}), (DRAW, {"NUMBA_CPU_FEATURES": ""})]
+    names = []
+    for number, (code, environment) in enumerate(ways):
+        python(code, NUMBA_CACHE_DIR=str(tmp_path / str(number)), **environment)
+        names += [file.name for file in (tmp_path / str(number)).rglob("*.nb?")]
+    assert len(set(names)) == len(names) > len(ways)
+
+
+@pytest.mark.parametrize(
+    ("before", "plain"),
+    [("import numba; numba.version_info = numba.version_info._replace(short=(9, 0))", ""), ("pass", "1")],
+)
+def test_an_untested_numba_or_the_switch_gets_none_of_the_hooks(before, plain):
+    code = f"{before}; {DRAW}; import sys; print(*sys.modules)"
+    draw, *loaded = python(code, PYCLUSTRD_PLAIN_NUMBA=plain).stdout.split()
+    assert float(draw) == pyclustrd.RRandom(1).runif(1)[0]
+    assert not [name for name in loaded if name.startswith("pyclustrd.core.compiler")]
+
+
+@pytest.mark.parametrize("plain", ["", "1"])
+def test_it_runs_silently_where_no_cache_can_be_written(copy, plain):
     # Files in place of the folders stop root too, which permissions would not.
     blocked = copy / "pyclustrd" / "rbase" / "__pycache__"
     blocked.touch()
-    done = python(DRAW, copy, HOME=str(blocked), XDG_CACHE_HOME=str(blocked))
+    done = python(DRAW, copy, HOME=str(blocked), XDG_CACHE_HOME=str(blocked), PYCLUSTRD_PLAIN_NUMBA=plain)
     assert float(done.stdout) == pyclustrd.RRandom(1).runif(1)[0]
     assert done.stderr == ""
     assert not list(copy.rglob("*.nbi"))

@@ -1,4 +1,5 @@
-"""All that leans on Numba's internals: a shorter compilation, and a cache that mends itself.
+"""All that leans on Numba's internals. `core/jit.py` imports it only on the versions that were tested.
 
-tests/core/test_compiler.py fails, and says what was lost, if a new Numba changes any of them.
+Nothing here changes the instructions that Numba writes for arithmetic. docs/kernels.md says what each part
+saves, and tests/core/test_compiler.py names the part that a new Numba breaks.
 """

@@ -2,11 +2,9 @@
 
 import pickle
 import zlib
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import numba
 from numba.core import caching, serialize
 
 
@@ -20,7 +18,7 @@ class _Checked(caching.CompileResultCacheImpl):
         return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
 
 
-class _MendingCache(caching.FunctionCache):
+class MendingCache(caching.FunctionCache):
     _impl_class = _Checked
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -36,12 +34,3 @@ class _MendingCache(caching.FunctionCache):
     def save_overload(self, signature: Any, result: Any) -> None:
         with suppress(OSError, EOFError, pickle.PickleError):  # a full or locked folder only costs time
             super().save_overload(signature, result)
-
-
-def compiled(function: Callable[..., Any], **options: Any) -> Any:
-    """Numba's dispatcher for `function`, cached if Python can call it."""
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
-    if not options.get("no_cpython_wrapper"):
-        with suppress(RuntimeError):  # no writable folder: compile in every process
-            dispatcher._cache = _MendingCache(function)
-    return dispatcher
