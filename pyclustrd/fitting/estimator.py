@@ -63,15 +63,18 @@ class Clusterer(
             )
         return fit.encoder.decode(scores @ np.linalg.pinv(fit.loadings))
 
-    def score(self, X: Any, y: Any = None) -> float:
-        """The objective on these rows, signed so that higher is better.
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """The objective on these rows, signed so that higher is better. A weight multiplies its row's part.
 
         It rises with `n_clusters`. To choose that in a grid search, use `pyclustrd.silhouette_scorer`.
         """
         fit, data = self.solution, self._new_rows(X)
         scores = fit.transform(data)
         gaps = fit.rule.measured(scores - fit.centroids[fit.predict(data) - fit.first_label])
-        return -float(self._loss(fit, data, fit.rule.measured(scores), (gaps**2).sum()))
+        losses = self._losses(fit, data, fit.rule.measured(scores), (gaps**2).sum(axis=1))
+        return -float(
+            losses.sum() if sample_weight is None else losses @ _weights(sample_weight, len(losses))
+        )
 
     def _table(self, X: Any, min_rows: int) -> Any:
         """Our own checks of a frame name the row and the column at fault, so scikit-learn's are left out."""
@@ -89,3 +92,10 @@ class Clusterer(
         if is_frame(table) and data.columns is not None and not table.columns.equals(data.columns):
             raise ValueError("the columns must be in the same order as they were in the fit")
         return data.unnamed()
+
+
+def _weights(given: Any, n_rows: int) -> Floats:
+    weights = check_array(given, dtype=float, ensure_2d=False, input_name="sample_weight")
+    if weights.shape != (n_rows,) or (weights < 0).any():
+        raise ValueError(f"sample_weight must hold a weight of zero or more for each of the {n_rows} rows")
+    return weights

@@ -44,8 +44,8 @@ class Search:
     def solve(self, data: Data) -> Solution:
         raise NotImplementedError
 
-    def _loss(self, fit: Solution, data: Data, scores: Floats, within: float) -> float:
-        """The objective of other rows, lower being better, given their scores and within-cluster SS."""
+    def _losses(self, fit: Solution, data: Data, scores: Floats, within: Floats) -> Floats:
+        """Each row's part of the objective, lower being better. `within` is its squared error."""
         return within
 
     def _counts(self, data: Data) -> tuple[int, int]:

@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PowerTransformer
@@ -61,6 +62,26 @@ def test_pipelines_and_pickling(model):
     assert scores.columns.tolist() == [f"{name}0", f"{name}1"]
     assert scores.index.equals(ECONOMIES.index)
     assert "best value reached in" in repr(fit[-1].summary())
+
+
+@each_model
+def test_a_pipeline_scores_with_metadata_routing_and_a_weight_repeats_its_row(model):
+    pipeline = make_pipeline(PowerTransformer(), model(3, 2, n_init=2, random_state=0)).fit(ECONOMIES)
+    weights = np.arange(len(ECONOMIES)) % 3
+    plain, repeated = (
+        pipeline.score(ECONOMIES),
+        pipeline.score(ECONOMIES.loc[ECONOMIES.index.repeat(weights)]),
+    )
+    with config_context(enable_metadata_routing=True):
+        assert pipeline.score(ECONOMIES) == plain
+        pipeline[-1].set_score_request(sample_weight=True)
+        assert pipeline.score(ECONOMIES, sample_weight=weights) == pytest.approx(repeated, rel=1e-12)
+
+
+@pytest.mark.parametrize("weights", [[1, 1], [1, -1, 1], [1, np.nan, 1], [[1], [1], [1]]])
+def test_bad_weights_are_named(weights):
+    with pytest.raises(ValueError, match="sample_weight"):
+        ReducedKMeans(n_init=1).fit(ECONOMIES).score(ECONOMIES[:3], sample_weight=weights)
 
 
 @pytest.mark.parametrize("data", [ECONOMIES, ECONOMIES.set_axis(range(2001, 2013), axis=1)])

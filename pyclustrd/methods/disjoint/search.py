@@ -27,5 +27,5 @@ class DisjointSearch(JointSearch):
             more = effort_spent(best, variable_labels=np.argsort(order)[best.groups])
             return disjoint_solution(encoded, by_size(best.labels), best.loadings, best.scores, order, **more)
 
-    def _loss(self, fit: Solution, data: Data, scores: Floats, within: float) -> float:
-        return within - (scores**2).sum()
+    def _losses(self, fit: Solution, data: Data, scores: Floats, within: Floats) -> Floats:
+        return within - (scores**2).sum(axis=1)

@@ -67,10 +67,11 @@ class FactorialSearch(JointSearch):
             start = subspace_optimum(reduced, self._effort(), seed, None, self._workers()).labels
         return nearest_optimum(problem, start)
 
-    def _loss(self, fit: Solution, data: Data, scores: Floats, within: float) -> float:
-        axes, outside = fit.rule.measured(fit.loadings), 0.0
+    def _losses(self, fit: Solution, data: Data, scores: Floats, within: Floats) -> Floats:
+        axes, outside = fit.rule.measured(fit.loadings), np.empty(len(scores))
         for block in row_blocks(len(scores), len(axes)):
-            outside += ((fit.encoder.encode(data.values[block]) - scores[block] @ axes.T) ** 2).sum()
+            residuals = fit.encoder.encode(data.values[block]) - scores[block] @ axes.T
+            outside[block] = (residuals**2).sum(axis=1)
         return self.alpha * outside + (1 - self.alpha) * within
 
 
