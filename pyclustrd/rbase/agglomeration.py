@@ -15,10 +15,9 @@ from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import index, routine, vectorised
 from pyclustrd.rbase.distances import row_offset
-from pyclustrd.rbase.single_linkage import link_nearest
 
 METHODS = ("ward.D", "single", "complete", "average", "mcquitty", "median", "centroid", "ward.D2")
-_WARD, _, _COMPLETE, _AVERAGE, _MCQUITTY, _MEDIAN, _CENTROID = range(7)
+_WARD, _SINGLE, _COMPLETE, _AVERAGE, _MCQUITTY, _MEDIAN, _CENTROID = range(7)
 _BLOCK = 64
 
 
@@ -31,9 +30,6 @@ def agglomerate(
     Nodes are numbered as in SciPy: the rows from 0, and then the merges. The lower of a pair comes first.
     """
     pairs, heights, squares = np.empty((n_rows - 1, 2), np.int64), np.empty(n_rows - 1), method == "ward.D2"
-    if method == "single":
-        link_nearest(condensed, pairs, heights)
-        return pairs, heights
     if squares:
         condensed = np.square(condensed, out=condensed if overwrite else None)
     elif not overwrite:
@@ -128,6 +124,8 @@ def _update(method: int, between: float, n_a: float, n_b: float, sizes: Floats, 
         if method == _WARD:
             n_k = sizes[k]
             a[k] = ((n_a + n_k) * a[k] + (n_b + n_k) * b[k] - n_k * between) / (n_a + n_b + n_k)
+        elif method == _SINGLE:
+            a[k] = min(a[k], b[k])
         elif method == _COMPLETE:
             a[k] = max(a[k], b[k])
         elif method == _AVERAGE:
