@@ -9,10 +9,10 @@ from hypothesis import assume, given
 from pyclustrd.core.jit import step
 from pyclustrd.parity.ported import scoring
 from pyclustrd.solvers import disjoint, subspace
+from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.linalg import copy_vector
 from pyclustrd.solvers.matrix import as_matrix
 from pyclustrd.solvers.partition import forget
-from pyclustrd.solvers.search.transfers import assign_by_transfers
 from pyclustrd.solvers.subspace_problem import build_problem
 
 from .calls import cdpca_calls, cluspca_calls, drawing
@@ -89,7 +89,7 @@ def climb_exactly(matrix, state, labels, groups, tolerance, max_iter):
     copy_vector(labels, state.partition.labels)
     copy_vector(groups, state.parts.groups)
     forget(state.partition)
-    disjoint.descend(matrix, state, assign_by_transfers, True, tolerance, max_iter)
+    disjoint.descend(matrix, state, assign_by_kmeans, True, tolerance, max_iter)
 
 
 @pytest.mark.parametrize(

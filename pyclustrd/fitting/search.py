@@ -24,7 +24,8 @@ from pyclustrd.core.parallel import check_jobs
 from pyclustrd.fitting.encoder import Encoded
 from pyclustrd.fitting.solution import Solution
 from pyclustrd.solvers.matrix import as_matrix
-from pyclustrd.solvers.search import Optimum, kmeans_labels, subspace_optimum
+from pyclustrd.solvers.search import kmeans_labels, subspace_optimum
+from pyclustrd.solvers.search.landscape import Optimum
 from pyclustrd.solvers.subspace import REDUCED
 from pyclustrd.solvers.subspace_problem import build_problem
 
@@ -86,8 +87,8 @@ class JointSearch(RandomSearch):
     def _run(
         self, optimum: Callable[..., Optimum], encoded: Encoded, n_clusters: int, n_axes: int
     ) -> Optimum:
-        effort, seed = self._effort(), self._draw_seed()
-        return optimum(effort, seed, self._start(encoded, n_clusters, n_axes, seed), self._workers())
+        budget, seed = self._effort(), self._draw_seed()
+        return optimum(budget, seed, self._start(encoded, n_clusters, n_axes, seed), self._workers())
 
     def _start(self, encoded: Encoded, n_clusters: int, n_axes: int, seed: int) -> Ints | None:
         n_rows = encoded.matrix.shape[0]
@@ -115,9 +116,9 @@ class JointSearch(RandomSearch):
 
 def effort_spent(best: Optimum, **details: Any) -> dict[str, Any]:
     """The `notes` and `details` of a solution that say how the search went."""
-    outcome = "same clusters, but for borderline rows, found" if best.by_consensus else "best value reached"
+    n_rounds, n_best, n_descents, by_consensus = best.effort
+    outcome = "same clusters, but for borderline rows, found" if by_consensus else "best value reached"
     return {
-        "notes": (f"{outcome} in {best.n_hits} of {best.n_rounds} rounds ({best.n_descents:,} descents)",),
-        "details": {"n_rounds": best.n_rounds, "n_best": best.n_hits, "n_descents": best.n_descents}
-        | details,
+        "notes": (f"{outcome} in {n_best} of {n_rounds} rounds ({n_descents:,} descents)",),
+        "details": {"n_rounds": n_rounds, "n_best": n_best, "n_descents": n_descents} | details,
     }

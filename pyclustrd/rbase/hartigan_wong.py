@@ -42,10 +42,12 @@ class Workspace(NamedTuple):
     anchors: Floats  # the centres as they stood when the present block or lap began
     distances: Floats  # from `distance_space`
     listed: Ints  # the points of a block that may move
+    errors: Floats  # for callers: each point's squared distance from its own centre
+    sizes: Ints  # for callers: the number of points in each cluster
     stop: Ints  # see `parallel.stop_flag`
 
 
-SIZE, _LIVE_UNTIL, _CHANGED_UNTIL = range(3)  # rows of `counts`
+_SIZE, _LIVE_UNTIL, _CHANGED_UNTIL = range(3)  # rows of `counts`
 _JOIN, _LEAVE = range(2)  # rows of `weights`: b / (b + 1) and a / (a - 1)
 
 
@@ -58,13 +60,15 @@ def workspace(n_points: int, n_clusters: int, n_axes: int) -> Workspace:
         np.empty((n_clusters, n_axes)),
         distance_space(n_clusters),
         np.empty(BLOCK // 2, np.int64),
+        np.empty(n_points),
+        np.empty(n_clusters, np.int64),
         parallel.stop_flag(),
     )
 
 
 @step
 def _resize(counts: Ints, weights: Floats, cluster: int, size: int) -> None:
-    counts[SIZE, cluster] = size
+    counts[_SIZE, cluster] = size
     weights[_JOIN, cluster] = size / (size + 1.0)
     weights[_LEAVE, cluster] = size / (size - 1.0) if size > 1 else np.inf
 
@@ -73,7 +77,7 @@ def _resize(counts: Ints, weights: Floats, cluster: int, size: int) -> None:
 def _transfer(
     axes: Floats, centres: Floats, counts: Ints, weights: Floats, point: int, source: int, target: int
 ) -> None:
-    leaving, joining = counts[SIZE, source], counts[SIZE, target]
+    leaving, joining = counts[_SIZE, source], counts[_SIZE, target]
     for axis in range(len(axes)):
         centres[source, axis] = (centres[source, axis] * leaving - axes[axis, point]) / (leaving - 1.0)
         centres[target, axis] = (centres[target, axis] * joining + axes[axis, point]) / (joining + 1.0)
@@ -108,7 +112,7 @@ def _optimal_stage(
 
     The points in the lanes are judged together, which holds as far as the first of them that moves.
     """
-    seconds, safe_until, counts, weights, anchors, distances, _, _ = space
+    seconds, safe_until, counts, weights, anchors, distances = space[:6]
     n_clusters, n_points = len(centres), len(labels)
     for cluster in range(n_clusters):
         counts[_CHANGED_UNTIL, cluster] = 0
@@ -176,12 +180,12 @@ def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace, 
     While no cluster falls below `floor` rows, a transfer needs far < ratio * near for the point's two
     distances. So the point is safe until some centre has moved by (far - ratio * near) / (1 + ratio).
     """
-    seconds, safe_until, counts, weights, anchors, _, listed, stop = space
+    seconds, safe_until, counts, weights, anchors, _, listed = space[:7]
     n_clusters, n_points = len(centres), len(labels)
     floor = n_points
     for cluster in range(n_clusters):
-        if counts[SIZE, cluster] // 2 < floor:
-            floor = counts[SIZE, cluster] // 2
+        if counts[_SIZE, cluster] // 2 < floor:
+            floor = counts[_SIZE, cluster] // 2
     screening = 2 * floor >= _SCREEN_FROM
     ratio = math.sqrt((floor + 1.0) / (floor - 1.0)) if screening else 0.0
     share = (1 - 1e-9) / (1 + ratio)  # a little short, for rounding
@@ -210,7 +214,7 @@ def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace, 
                     if screening:
                         margin = (math.sqrt(far) - ratio * math.sqrt(near)) * share
                         safe_until[index(point)] = earlier_drift - drift + margin
-                elif counts[SIZE, own] > 1 and (
+                elif counts[_SIZE, own] > 1 and (
                     now < counts[_CHANGED_UNTIL, own] or now < counts[_CHANGED_UNTIL, target]
                 ):
                     last_transfer = now
@@ -219,12 +223,12 @@ def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace, 
                     counts[_LIVE_UNTIL, own] = counts[_LIVE_UNTIL, target] = n_points + 1
                     counts[_CHANGED_UNTIL, own] = counts[_CHANGED_UNTIL, target] = now + n_points
                     if screening:
-                        screening = counts[SIZE, own] >= floor
+                        screening = counts[_SIZE, own] >= floor
                         drift = _drift(centres, anchors, own, target, drift)
                         if earlier_drift + drift > reach or not screening:  # the list is out of date
                             first = point + 1
                             break
-        if before + end > last_transfer + n_points or stop[0]:
+        if before + end > last_transfer + n_points or space.stop[0]:
             return last_transfer
     return -1
 
@@ -239,10 +243,10 @@ def transfer_points(
         return 0, TOO_MANY_CLUSTERS
     counts = space.counts
     two_nearest(axes, centres, labels, space.seconds, space.distances)
-    if update_means(axes, labels, centres, counts[SIZE]):
+    if update_means(axes, labels, centres, counts[_SIZE]):
         return 0, EMPTY_CLUSTER
     for cluster in range(n_clusters):
-        _resize(counts, space.weights, cluster, counts[SIZE, cluster])
+        _resize(counts, space.weights, cluster, counts[_SIZE, cluster])
         counts[_LIVE_UNTIL, cluster] = n_points + 1
     calm = any_int(0)
     for iteration in range(1, max_iter + 1):

@@ -106,17 +106,20 @@ def _emit_access(context: Any, builder: Any, signature: Any, values: Any) -> Any
     vector, own = context.get_value_type(_Lanes(kind.dtype)), f"v{WIDTH}{kind.dtype.name[0]}64.p0"
     item = cgutils.get_item_pointer(context, builder, kind, array, position)
     start = builder.bitcast(item, vector.as_pointer())
-    room = builder.sub(builder.extract_value(array.shape, kind.ndim - 1), position[-1])
+    n_left = builder.sub(builder.extract_value(array.shape, kind.ndim - 1), position[-1])
     result = cgutils.alloca_once(builder, vector)
-    with builder.if_else(builder.icmp_signed(">=", room, room.type(WIDTH)), likely=True) as (whole, part):
+    with builder.if_else(builder.icmp_signed(">=", n_left, n_left.type(WIDTH)), likely=True) as (
+        whole,
+        part,
+    ):
         with whole:
             if storing:
                 builder.store(values[2], start, align=8)
             else:
                 builder.store(builder.load(start, align=8), result)
         with part:
-            rooms = _spread(context, builder, room, types.int64, _INTS)
-            place = start, _INT32(8), builder.icmp_signed("<", _emit_numbers(context), rooms)
+            lefts = _spread(context, builder, n_left, types.int64, _INTS)
+            place = start, _INT32(8), builder.icmp_signed("<", _emit_numbers(context), lefts)
             if storing:
                 _call(builder, f"llvm.masked.store.{own}", ir.VoidType(), values[2], *place)
             else:

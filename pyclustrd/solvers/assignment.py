@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import any_int, step
 from pyclustrd.rbase.clusters import squared_distance, two_nearest, update_means, within_ss
-from pyclustrd.rbase.hartigan_wong import EMPTY_CLUSTER, SIZE, TOO_MANY_CLUSTERS, Workspace, transfer_points
+from pyclustrd.rbase.hartigan_wong import EMPTY_CLUSTER, TOO_MANY_CLUSTERS, Workspace, transfer_points
 from pyclustrd.solvers.partition import Partition, place_centroids
 
 Assignment = Callable[[Partition, Floats, Workspace], None]
@@ -58,41 +58,43 @@ def _refill_from_closest(
 
 
 @step
-def _place_as_in_r(partition: Partition, loadings: Floats, space: Workspace, is_start: bool) -> None:
+def _place_as_in_r(partition: Partition, loadings: Floats, space: Workspace, rank_ties: bool) -> None:
     """The centroids. If two coincide, as those of copies of one row do, clustrd's rounding ranks them.
 
-    It does not for the partition that it starts from, whose means it takes before it projects them.
+    That needs `rank_ties`, since clustrd takes the means of its start before it projects them.
     """
     _, counted, _, _, scores, centroids = partition
     place_centroids(partition, loadings)
-    for cluster in range(0 if is_start else len(centroids)):
+    for cluster in range(len(centroids) if rank_ties else 0):
         for other in range(cluster):
             if abs(centroids[cluster, 0] - centroids[other, 0]) < 1e-10 * abs(centroids[other, 0]):
-                _cholesky_means(scores, counted, centroids, space.counts[SIZE])
+                _cholesky_means(scores, counted, centroids, space.sizes)
                 return
 
 
 @step
-def assign_by_kmeans(partition: Partition, loadings: Floats, space: Workspace, is_start: bool) -> None:
-    """cluspca's step: Hartigan-Wong from the cluster means or, if that meets an empty cluster, Lloyd."""
+def assign_by_kmeans(
+    partition: Partition, loadings: Floats, space: Workspace, rank_ties: bool = False
+) -> None:
+    """Hartigan-Wong from the cluster means or, if that meets an empty cluster, Lloyd."""
     labels, _, _, _, scores, centroids = partition
-    _place_as_in_r(partition, loadings, space, is_start)
+    _place_as_in_r(partition, loadings, space, rank_ties)
     fault = transfer_points(scores, centroids, labels, space, any_int(10))[1]
     if fault != EMPTY_CLUSTER and fault != TOO_MANY_CLUSTERS:
         return
-    _place_as_in_r(partition, loadings, space, is_start)
+    _place_as_in_r(partition, loadings, space, rank_ties)
     assign_by_lloyd(scores, centroids, labels, space)
 
 
 @step
 def assign_by_lloyd(scores: Floats, centroids: Floats, labels: Ints, space: Workspace) -> None:
     """clustrd's own k-means, from the `centroids`."""
-    sizes = space.counts[SIZE]
+    sizes = space.sizes
     previous = 1e7  # clustrd's stand-in for infinity: a larger sum of squares ends the loop after one pass
     for _ in range(1001):
         two_nearest(scores, centroids, labels, space.seconds, space.distances)
         if _cholesky_means(scores, labels, centroids, sizes):
-            _refill_from_closest(scores, centroids, labels, sizes, space.safe_until)
+            _refill_from_closest(scores, centroids, labels, sizes, space.errors)
             _cholesky_means(scores, labels, centroids, sizes)
         within = within_ss(scores, labels, centroids)
         if within >= previous or space.stop[0]:
@@ -104,7 +106,7 @@ def assign_by_lloyd(scores: Floats, centroids: Floats, labels: Ints, space: Work
 def assign_to_nearest(partition: Partition, loadings: Floats, space: Workspace) -> None:
     """CDpca's step: rows to their nearest centroids; an empty cluster takes half of the largest."""
     labels, _, _, _, scores, centroids = partition
-    sizes = space.counts[SIZE]
+    sizes = space.sizes
     # From the scores, and not from running sums: clusters of equal rows must tie exactly, as they do in R.
     update_means(scores, labels, centroids, sizes)
     two_nearest(scores, centroids, labels, space.seconds, space.distances)

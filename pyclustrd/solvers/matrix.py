@@ -67,16 +67,17 @@ class DataMatrix(NamedTuple):
         """The scores X A (n x d)."""
         scores = loadings[: len(self.numeric)].T @ self.numeric
         if self.categories is not None:
-            _add_level_scores(self.categories, as_axes(loadings), scores, self.new_room())
+            _add_level_scores(self.categories, as_axes(loadings), scores, self.level_scratch())
         return scores.T
 
-    def new_room(self) -> Floats | None:
+    def level_scratch(self) -> Floats | None:
         """Scratch space for `project`, which needs it only for categories."""
         if self.categories is None:
             return None
-        room = np.zeros((_TILE + len(self.categories.heights) + 2) * WIDTH)
-        first = -room.ctypes.data // room.itemsize % WIDTH  # lanes that straddle cache lines are slow to read
-        return room[first : first - WIDTH].reshape(-1, WIDTH)
+        scratch = np.zeros((_TILE + len(self.categories.heights) + 2) * WIDTH)
+        # Lanes that straddle cache lines are slow to read.
+        first = -scratch.ctypes.data // scratch.itemsize % WIDTH
+        return scratch[first : first - WIDTH].reshape(-1, WIDTH)
 
     def take(self, rows: Ints) -> DataMatrix:
         """The matrix of the chosen rows."""
@@ -168,12 +169,12 @@ def _tabulate(numeric: Floats, codes: NDArray[np.int32], pairs: Floats, sums: Fl
 
 
 @step
-def _add_level_scores(categories: Categories | None, loadings: Floats, scores: Floats, room: Any) -> None:
+def _add_level_scores(categories: Categories | None, loadings: Floats, scores: Floats, scratch: Any) -> None:
     """The axes are the lanes. `parts` holds what each level adds, and then what all rows begin with."""
     if categories is None:
         return
     codes, _, heights, offsets = categories
-    parts, tile, n_numeric = room[_TILE:], room[:_TILE], loadings.shape[1] - len(heights)
+    parts, tile, n_numeric = scratch[_TILE:], scratch[:_TILE], loadings.shape[1] - len(heights)
     for first_axis in range(0, len(loadings), WIDTH):
         n_lanes = min(WIDTH, len(loadings) - first_axis)
         for lane in range(n_lanes):
@@ -217,10 +218,10 @@ def _sum_parts(codes: Any, parts: Floats, tile: Floats) -> None:
 
 
 @step
-def project(matrix: DataMatrix, loadings: Floats, scores: Floats, room: Floats | None) -> None:
-    """scores (d x n) = loadings (d x p) times X'. Each thread needs its own `matrix.new_room()`."""
+def project(matrix: DataMatrix, loadings: Floats, scores: Floats, scratch: Floats | None) -> None:
+    """scores (d x n) = loadings (d x p) times X'. Each thread needs its own `matrix.level_scratch()`."""
     multiply(matrix.numeric, loadings, scores)
-    _add_level_scores(matrix.categories, loadings, scores, room)
+    _add_level_scores(matrix.categories, loadings, scores, scratch)
 
 
 @step

@@ -48,38 +48,53 @@ class SubspaceModel(NamedTuple):
     least_steps: int  # 2 where the criterion of a start says nothing about what a step gains
 
 
-@by_reference
+class LoadingsScratch(NamedTuple):
+    """For `update_loadings`. Its size does not depend on the rows."""
+
+    means: Floats  # k x p: cluster means, times the root of their sizes
+    eigen: EigenSpace
+    low_rank: LowRank | None  # a quicker way to the same loadings; with None it is not compiled
+
+
 class SubspaceState(NamedTuple):
     """What one descent works on."""
 
     loadings: Floats  # d x p
+    mean_score: Floats  # d
     partition: Partition
-    means: Floats  # k x p: cluster means, times the root of their sizes
     kmeans: Workspace
-    eigen: EigenSpace
-    low_rank: LowRank | None  # a quicker way to the same loadings; with None it is not compiled
-    room: Floats | None  # for `project`
+    for_loadings: LoadingsScratch
+    for_levels: Floats | None  # scratch for `project`
 
 
 def spectrum_if_useful(model: SubspaceModel, n_clusters: int, n_axes: int) -> Spectrum | None:
-    """For `new_state`, where the variables are so many that a whole eigenproblem at each step is slow."""
+    """Where the variables are so many that a whole eigenproblem at each step is slow."""
     is_useful = len(model.fixed) ** 2 >= max(3 * n_axes * n_clusters**2, 16**2)  # as measured
     return spectrum_of(model.fixed) if is_useful else None
+
+
+def loadings_scratch(
+    model: SubspaceModel, n_clusters: int, n_axes: int, spectrum: Spectrum | None
+) -> LoadingsScratch:
+    size = len(model.fixed) or n_clusters
+    return LoadingsScratch(
+        np.empty((n_clusters, model.matrix.shape[1])),
+        eigen_space(size, min(n_axes, size)),
+        None if spectrum is None else new_low_rank(spectrum, n_clusters, n_axes),
+    )
 
 
 def new_state(
     model: SubspaceModel, n_clusters: int, n_axes: int, spectrum: Spectrum | None = None
 ) -> SubspaceState:
     n_rows, n_variables = model.matrix.shape
-    size = n_variables if len(model.fixed) else n_clusters
     return SubspaceState(
         np.zeros((n_axes, n_variables)),
+        np.empty(n_axes),
         empty_partition(n_rows, n_variables, n_clusters, n_axes),
-        np.empty((n_clusters, n_variables)),
         workspace(n_rows, n_clusters, n_axes),
-        eigen_space(size, min(n_axes, size)),
-        None if spectrum is None else new_low_rank(spectrum, n_clusters, n_axes),
-        model.matrix.new_room(),
+        loadings_scratch(model, n_clusters, n_axes, spectrum),
+        model.matrix.level_scratch(),
     )
 
 
@@ -90,90 +105,75 @@ def descent_work(model: SubspaceModel, n_clusters: int, n_axes: int) -> float:
 
 
 @step
-def _weigh_means(partition: Partition, mean: Floats, centring: float, means: Floats) -> None:
-    """Each cluster's mean, less `centring` times the grand mean, times the root of the cluster's size."""
-    sums, sizes = partition.sums, partition.sizes
-    for cluster in range(len(sums)):
-        root = math.sqrt(sizes[cluster])
-        for j in range(sums.shape[1]):
-            means[cluster, j] = sums[cluster, j] / root - centring * root * mean[0, j] if root else 0.0
+def axes_of_clusters(means: Floats, eigen: EigenSpace, loadings: Floats) -> None:
+    """The right singular vectors of M (k x p), from the k x k problem in M M': M'u for each eigenvector u.
 
-
-@step
-def _pose_among_clusters(means: Floats, matrix: Floats) -> None:
-    """Reduced k-means needs only the singular vectors of the weighted means M: a k x k problem in M M'."""
-    for i in range(len(matrix)):
-        for j in range(len(matrix)):
-            matrix[i, j] = dot(means, i, means, j)
-
-
-@step
-def _loadings_from_clusters(means: Floats, values: Floats, vectors: Floats, loadings: Floats) -> None:
-    """M'u for each eigenvector u. An axis that the means leave free stays as it was."""
-    for axis in range(len(values)):
-        if values[axis] > 1e-15 * values[0]:
+    An axis that M leaves free stays as it was, but for being made orthogonal to the others.
+    """
+    for i in range(len(means)):
+        for j in range(len(means)):
+            eigen.matrix[i, j] = dot(means, i, means, j)
+    leading_eigenpairs(eigen)
+    for axis in range(len(eigen.values)):
+        if eigen.values[axis] > 1e-15 * eigen.values[0]:
             for j in range(means.shape[1]):
                 total = 0.0
                 for cluster in range(len(means)):
-                    total += vectors[axis, cluster] * means[cluster, j]
+                    total += eigen.vectors[axis, cluster] * means[cluster, j]
                 loadings[axis, j] = total
+    orthonormalise(loadings)
 
 
 @step
-def _pose_among_variables(means: Floats, fixed: Floats, share: float, matrix: Floats) -> None:
-    """Otherwise the loadings are the eigenvectors of `fixed` + `share` M'M: a p x p problem."""
-    for i in range(len(matrix)):
-        for j in range(len(matrix)):
-            matrix[i, j] = fixed[i, j]
-        for cluster in range(len(means)):
-            weight = share * means[cluster, i]
-            for j in range(len(matrix)):
-                matrix[i, j] += weight * means[cluster, j]
+def update_loadings(
+    model: SubspaceModel, partition: Partition, loadings: Floats, scratch: LoadingsScratch
+) -> None:
+    """The best loadings for the partition's sums and sizes, from which come the weighted means M.
 
-
-@step
-def update_loadings(model: SubspaceModel, state: SubspaceState) -> None:
-    """The best loadings for the present partition."""
-    loadings, partition, means, _, eigen, low_rank, _ = state
-    if len(model.fixed):
-        _weigh_means(partition, model.mean, 1.0, means)
-        if solve_low_rank(low_rank, means, 1 - model.alpha, loadings):
-            return
-        _pose_among_variables(means, model.fixed, 1 - model.alpha, eigen.matrix)
-    else:
-        _weigh_means(partition, model.mean, 0.0, means)
-        _pose_among_clusters(means, eigen.matrix)
-    leading_eigenpairs(eigen)
-    if len(model.fixed):
+    Reduced k-means needs only the axes of M. Otherwise they are eigenvectors of `fixed` + (1 - alpha) M'M.
+    """
+    means, eigen, low_rank = scratch
+    centring, share = 1.0 if len(model.fixed) else 0.0, 1 - model.alpha
+    for cluster in range(len(means)):
+        root = math.sqrt(partition.sizes[cluster])
+        for j in range(means.shape[1]):
+            grand = centring * root * model.mean[0, j]
+            means[cluster, j] = partition.sums[cluster, j] / root - grand if root else 0.0
+    if len(model.fixed) == 0:
+        axes_of_clusters(means, eigen, loadings)
+    elif not solve_low_rank(low_rank, means, share, loadings):
+        copy_matrix(model.fixed, eigen.matrix)
+        for i in range(means.shape[1]):
+            for cluster in range(len(means)):
+                weight = share * means[cluster, i]
+                for j in range(means.shape[1]):
+                    eigen.matrix[i, j] += weight * means[cluster, j]
+        leading_eigenpairs(eigen)
         copy_matrix(eigen.vectors, loadings)
-    else:
-        _loadings_from_clusters(means, eigen.values, eigen.vectors, loadings)
-        orthonormalise(loadings)
 
 
 @step
 def _rescore(model: SubspaceModel, state: SubspaceState) -> float:
     """Project the rows and centroids on the loadings, and return the criterion."""
-    loadings, partition = state.loadings, state.partition
+    loadings, partition, middle = state.loadings, state.partition, state.mean_score
     labels, _, _, sizes, scores, centroids = partition
-    project(model.matrix, loadings, scores, state.room)
+    project(model.matrix, loadings, scores, state.for_levels)
     place_centroids(partition, loadings)
     # Sums of squares are taken about the mean, so that uncentred data lose no digits.
     between = outside = 0.0
     narrowest = math.inf
-    middle = state.kmeans.anchors
     for axis in range(len(loadings)):
-        middle[0, axis] = dot(model.mean, any_int(0), loadings, axis)
+        middle[axis] = dot(model.mean, any_int(0), loadings, axis)
         spread = 0.0
         for cluster in range(len(sizes)):
-            gap = centroids[cluster, axis] - middle[0, axis]
+            gap = centroids[cluster, axis] - middle[axis]
             spread += sizes[cluster] * gap * gap
         between += spread
         narrowest = spread if spread < narrowest else narrowest
     for j in range(loadings.shape[1]):
         gap = model.mean[0, j]
         for axis in range(len(loadings)):
-            gap -= middle[0, axis] * loadings[axis, j]
+            gap -= middle[axis] * loadings[axis, j]
         outside += len(labels) * gap * gap
     criterion = model.alpha * (model.total - between + outside)
     if model.alpha != REDUCED:
@@ -192,10 +192,10 @@ def descend(model: SubspaceModel, state: SubspaceState, tolerance: float, max_it
     recount(model.matrix, partition)
     criterion = _rescore(model, state)
     for iteration in range(max_iter):
-        assign_by_kmeans(partition, state.loadings, state.kmeans, iteration == 0)
+        assign_by_kmeans(partition, state.loadings, state.kmeans, iteration > 0)
         if (recount(model.matrix, partition) == 0 and iteration > 0) or state.kmeans.stop[0]:
             break
-        update_loadings(model, state)
+        update_loadings(model, partition, state.loadings, state.for_loadings)
         previous, criterion = criterion, _rescore(model, state)
         if criterion >= previous - tolerance * criterion and iteration + 1 >= model.least_steps:
             break

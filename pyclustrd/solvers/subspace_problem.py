@@ -138,7 +138,7 @@ def build_problem(
         model = build_model(matrix, n_clusters, alpha, products, basis)
         return Problem(matrix, n_clusters, n_axes, model, None)
     turned = np.empty((basis.shape[1], n_rows))
-    project(matrix, as_axes(basis), turned, matrix.new_room())  # BLAS can round a row by its position
+    project(matrix, as_axes(basis), turned, matrix.level_scratch())  # BLAS can round a row by its position
     model = build_model(as_matrix(turned.T), n_clusters, alpha)
     return Problem(matrix, n_clusters, n_axes, model._replace(least_steps=_least_steps(alpha, basis)), basis)
 

@@ -111,7 +111,7 @@ def _run_starts(
     best_labels: Ints,
     best_loadings: Floats,
 ) -> float:
-    loadings, labels, n_clusters = state.loadings, state.partition.labels, len(state.means)
+    loadings, labels, n_clusters = state.loadings, state.partition.labels, len(state.partition.sizes)
     best = np.inf
     for seed in seeds:
         if len(given) == 0:

@@ -54,7 +54,7 @@ def test_each_operation(n_numeric, centred):
     matrix, dense = coded(*table, centred), written_out(*table, centred)
     loadings, rows = random.normal(size=(3, dense.shape[1])), np.array([7, 3, 7, 149])
     scores = np.full((3, len(dense)), np.nan)
-    project(matrix, loadings, scores, matrix.new_room())
+    project(matrix, loadings, scores, matrix.level_scratch())
     assert matrix.shape == dense.shape
     assert matrix.count_distinct(1000) == len(np.unique(dense, axis=0))
     for found, wanted in [

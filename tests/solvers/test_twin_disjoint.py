@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from pyclustrd.rbase.hartigan_wong import hartigan_wong
 from pyclustrd.solvers.disjoint import climb_from, new_state
 from pyclustrd.solvers.matrix import as_matrix
 from pyclustrd.solvers.search.disjoint_round import run_round
@@ -47,29 +48,8 @@ def naive(x, labels, groups, tolerance, max_iter):
     return labels, groups, loadings, reached, step
 
 
-def naive_transfers(scores, labels):
-    """Each row is offered its nearest other cluster, until a lap over the borderline rows moves none."""
-    labels, rows, moved = labels.copy(), range(len(labels)), True
-
-    def squares(row):
-        means = np.array([scores[labels == cluster].mean(axis=0) for cluster in range(labels.max() + 1)])
-        return ((scores[row] - means) ** 2).sum(axis=1)
-
-    rivals = [next(c for c in squares(row).argsort() if c != labels[row]) for row in rows]
-    while moved:
-        offered, rows, moved = rows, [], False
-        for row in offered:
-            own, rival, sizes, distances = labels[row], rivals[row], np.bincount(labels), squares(row)
-            saving = distances[own] * sizes[own] / max(sizes[own] - 1, 1)
-            cost = distances[rival] * sizes[rival] / (sizes[rival] + 1)
-            rows += [row] * int(cost < 1.5 * saving)
-            if cost < saving:
-                labels[row], rivals[row], moved = rival, own, True
-    return labels
-
-
 def naive_exact(x, labels, groups, tolerance):
-    """The search's steps: transfers of rows, exact components, and a short power method to judge moves."""
+    """The search's steps: k-means, exact components, and a short power method to judge moves."""
     clusters, components = range(labels.max() + 1), range(groups.max() + 1)
 
     def means():
@@ -86,7 +66,7 @@ def naive_exact(x, labels, groups, tolerance):
     loadings = exact()
     reached, previous = f(loadings), -np.inf
     while reached - previous > tolerance:
-        labels = naive_transfers(x @ loadings, labels)
+        labels = hartigan_wong(x @ loadings, means() @ loadings)[0]  # which has a twin of its own
         loadings = exact()
         for variable in range(len(groups)):
             for group in components:

@@ -27,7 +27,7 @@ class ClusCASearch(JointSearch):
             encoded, counts = encode_mixed(data), self._counts(data)
             problem = build_problem(encoded.matrix, *counts, REDUCED, encoded.column_name)
             best = self._run(partial(subspace_optimum, problem), encoded, *counts)
-            found = clusca_map(encoded, best.labels, best.loadings).tidied(gamma=True)
+            found = clusca_map(encoded, best.labels, best.loadings.T).tidied(gamma=True)
             return found.solution(encoded, **effort_spent(best))
 
 

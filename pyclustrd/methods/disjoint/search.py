@@ -25,7 +25,9 @@ class DisjointSearch(JointSearch):
             best = self._run(partial(disjoint_optimum, encoded.points, *counts), encoded, *counts)
             order = np.argsort(-best.scores.var(axis=0), kind="stable")
             more = effort_spent(best, variable_labels=np.argsort(order)[best.groups])
-            return disjoint_solution(encoded, by_size(best.labels), best.loadings, best.scores, order, **more)
+            return disjoint_solution(
+                encoded, by_size(best.labels), best.loadings.T, best.scores, order, **more
+            )
 
     def _losses(self, fit: Solution, data: Data, scores: Floats, within: Floats) -> Floats:
         return within - (scores**2).sum(axis=1)

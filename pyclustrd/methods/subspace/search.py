@@ -14,9 +14,10 @@ from pyclustrd.fitting.encoder import Encoded
 from pyclustrd.fitting.search import JointSearch, effort_spent
 from pyclustrd.fitting.solution import Solution
 from pyclustrd.methods.subspace.solution import ALPHAS, ROTATIONS, subspace_solution
+from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.solvers.canonical import by_size
-from pyclustrd.solvers.search import Optimum, subspace_optimum
-from pyclustrd.solvers.subspace_nearest import nearest_optimum
+from pyclustrd.solvers.search import nearest_optimum, subspace_optimum
+from pyclustrd.solvers.search.landscape import Optimum
 from pyclustrd.solvers.subspace_problem import Problem, build_problem
 
 _NEAR_REDUCED = "the levels of a factor alone would score zero, so this is the optimum nearest to its start"
@@ -54,8 +55,8 @@ class FactorialSearch(JointSearch):
             else:
                 best = self._run(partial(subspace_optimum, problem), encoded, n_clusters, n_axes)
                 more = effort_spent(best)
-            criterion = problem.criterion(best.labels, best.loadings)
-            found = by_size(best.labels), best.loadings, best.scores, criterion
+            criterion = problem.criterion(best.labels, best.loadings.T)
+            found = by_size(best.labels), best.loadings.T, best.scores, criterion
             return subspace_solution(encoded, *found, alpha, rotation, **more)
 
     def _near_reduced(self, encoded: Encoded, problem: Problem) -> Optimum:
@@ -65,7 +66,15 @@ class FactorialSearch(JointSearch):
         start = self._start(encoded, *counts, seed := self._draw_seed())
         if start is None:
             start = subspace_optimum(reduced, self._effort(), seed, None, self._workers()).labels
-        return nearest_optimum(problem, start)
+        best = nearest_optimum(problem, start)
+        centroids = cluster_means(best.scores, best.labels, problem.n_clusters)
+        if (np.linalg.norm(centroids[:, None] - centroids, axis=2) < 1e-7).sum() > len(centroids):
+            raise ValueError(
+                "factorial k-means ends in a fit that merely repeats a factor, and has fewer than "
+                f"{len(centroids)} distinct centroids: use reduced k-means, an alpha above 0, or fewer "
+                "clusters for each dimension"
+            )
+        return best
 
     def _losses(self, fit: Solution, data: Data, scores: Floats, within: Floats) -> Floats:
         axes, outside = fit.rule.measured(fit.loadings), np.empty(len(scores))

@@ -48,7 +48,7 @@ def best_clusca(
 def _refit(state: _State) -> float:
     """Give the partition its best loadings, and return the criterion."""
     partition, between = state.partition, 0.0
-    update_loadings(state.model, state.subspace)
+    update_loadings(state.model, partition, state.subspace.loadings, state.subspace.for_loadings)
     place_centroids(partition, state.subspace.loadings)
     for cluster in range(len(partition.sizes)):
         between += partition.sizes[cluster] * dot(partition.centroids, cluster, partition.centroids, cluster)
@@ -63,7 +63,7 @@ def _descend(state: _State) -> float:
             loadings[axis, level] = 0.0
     criterion = _refit(state)
     for _ in range(_MAX_ITER):
-        project(state.matrix, loadings, state.partition.scores, state.subspace.room)
+        project(state.matrix, loadings, state.partition.scores, state.subspace.for_levels)
         copy_matrix(state.partition.centroids, state.kmeans.centres)
         part_equal_centres(state.kmeans.centres)
         relabel(state.kmeans, state.partition, any_bool(False))

@@ -15,10 +15,10 @@ from pyclustrd.rbase.clusters import within_ss
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, part_equal_centres, run_kmeans
 from pyclustrd.solvers.correspondence.starts import best_start, run_starts
-from pyclustrd.solvers.linalg import EigenSpace, dot, eigen_space, leading_eigenpairs, orthonormalise
+from pyclustrd.solvers.linalg import EigenSpace, dot, eigen_space
 from pyclustrd.solvers.matrix import DataMatrix, project
 from pyclustrd.solvers.partition import Partition, empty_partition, recount
-from pyclustrd.solvers.subspace import _loadings_from_clusters, _pose_among_clusters
+from pyclustrd.solvers.subspace import axes_of_clusters
 
 _LEAST_GAIN, _MAX_ITER = 1e-8, 101
 
@@ -36,7 +36,7 @@ class IfcbFit(NamedTuple):
 @by_reference
 class _State(NamedTuple):
     matrix: DataMatrix
-    room: Floats | None  # for `project`
+    for_levels: Floats | None  # scratch for `project`
     roots: Floats  # L: of the levels' shares
     products: Floats  # L x L: Z'Z for the indicators Z, centred as clustrd's loss centres them
     partition: Partition
@@ -59,7 +59,7 @@ def best_ifcb(
     def state() -> _State:
         return _State(
             matrix,
-            matrix.new_room(),
+            matrix.level_scratch(),
             roots,
             products,
             empty_partition(n_rows, n_levels, n_clusters, n_axes),
@@ -80,15 +80,12 @@ def best_ifcb(
 def _rescore(state: _State) -> None:
     """The axes, the weighted scores and the first centres that the partition gives."""
     labels, _, sums, sizes, scores, _ = state.partition
-    loadings, eigen, n_rows = state.loadings, state.eigen, len(labels)
+    loadings, n_rows = state.loadings, len(labels)
     for axis in range(len(loadings)):
         for level in range(loadings.shape[1]):
             loadings[axis, level] = 0.0
-    _pose_among_clusters(sums, eigen.matrix)
-    leading_eigenpairs(eigen)
-    _loadings_from_clusters(sums, eigen.values, eigen.vectors, loadings)
-    orthonormalise(loadings)
-    project(state.matrix, loadings, scores, state.room)
+    axes_of_clusters(sums, state.eigen, loadings)
+    project(state.matrix, loadings, scores, state.for_levels)
     for cluster in range(len(sizes)):
         state.weights[cluster] = sizes[cluster] / n_rows * _shrinkage(state)
         for axis in range(len(loadings)):

@@ -9,7 +9,6 @@ from pyclustrd.core.jit import any_int, by_reference, step
 from pyclustrd.rbase.clusters import update_means
 from pyclustrd.rbase.hartigan_wong import (
     EMPTY_CLUSTER,
-    SIZE,
     TOO_MANY_CLUSTERS,
     Workspace,
     transfer_points,
@@ -67,4 +66,4 @@ def run_kmeans(kmeans: KMeans, partition: Partition, by_lloyd: bool) -> None:
     """Give the scores new labels and centroids."""
     copy_vector(partition.labels, kmeans.previous)
     if not relabel(kmeans, partition, by_lloyd):
-        update_means(partition.scores, partition.labels, partition.centroids, kmeans.space.counts[SIZE])
+        update_means(partition.scores, partition.labels, partition.centroids, kmeans.space.sizes)

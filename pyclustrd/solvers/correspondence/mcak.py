@@ -13,7 +13,6 @@ import numpy as np
 from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import by_reference, step
 from pyclustrd.rbase.clusters import update_means, within_ss
-from pyclustrd.rbase.hartigan_wong import SIZE
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.solvers.correspondence.arrowhead import Arrowhead, new_arrowhead, solve_arrowhead
 from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, run_kmeans
@@ -38,7 +37,7 @@ class McakFit(NamedTuple):
 @by_reference
 class _State(NamedTuple):
     matrix: DataMatrix
-    room: Floats | None  # for `project`
+    for_levels: Floats | None  # scratch for `project`
     alpha: float
     axes: Floats  # r x L: the principal axes of X, times alpha / sqrt(n q)
     axes_by_level: Floats  # their transpose
@@ -73,7 +72,7 @@ def best_mcak(
     def state() -> _State:
         return _State(
             matrix,
-            matrix.new_room(),
+            matrix.level_scratch(),
             alpha,
             *fixed,
             empty_partition(n_rows, n_levels, n_clusters, n_axes),
@@ -137,7 +136,7 @@ def _refit(state: _State) -> tuple[float, bool]:
 def _rescore(state: _State) -> None:
     labels, _, _, _, scores, _ = state.partition
     multiply(state.axes, state.coefficients, state.loadings)
-    project(state.matrix, state.loadings, scores, state.room)
+    project(state.matrix, state.loadings, scores, state.for_levels)
     for axis in range(len(scores)):
         for row in range(len(labels)):
             scores[axis, row] += state.shifts[labels[row], axis]
@@ -147,7 +146,7 @@ def _rescore(state: _State) -> None:
 def _descend(state: _State) -> float:
     labels, _, _, _, scores, centroids = state.partition
     copy_matrix(state.first_scores, scores)
-    update_means(scores, labels, centroids, state.kmeans.space.counts[SIZE])
+    update_means(scores, labels, centroids, state.kmeans.space.sizes)
     loss = np.inf
     for iteration in range(_MAX_ITER):
         copy_matrix(centroids, state.kmeans.centres)

@@ -10,8 +10,9 @@ from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.solvers.disjoint import descent_work, new_state
 from pyclustrd.solvers.matrix import DataMatrix
+from pyclustrd.solvers.partition import Partition
 from pyclustrd.solvers.search.disjoint_round import run_round
-from pyclustrd.solvers.search.landscape import Found, Round
+from pyclustrd.solvers.search.landscape import Optimum, Round
 from pyclustrd.solvers.search.seeding import spread_labels
 from pyclustrd.solvers.search.shaking import new_stream
 
@@ -44,14 +45,14 @@ class DisjointLandscape:
     def narrowed(self, leads: list[Floats], sampled: bool) -> None:
         """The groups are groups of the columns as they are."""
 
-    def explore(self, plan: Round) -> tuple[Found, int]:
+    def explore(self, plan: Round) -> tuple[Optimum, int]:
         random = np.random.default_rng(plan.seed)
         state = new_state(self.matrix, self.n_clusters, self.n_axes)
         labels, groups = state.partition.labels, state.parts.groups
         groups[:] = random.permutation(len(groups)) % self.n_axes
         # No one kind of fresh start suits all data: rows spread or random, groups fitted to them or not.
         groupings = int(plan.number % 4 < 2)
-        if isinstance(plan.start, Found):
+        if isinstance(plan.start, Optimum):
             labels[:], groups[:], groupings = plan.start.labels, plan.start.groups, 0
         elif plan.start is not None:
             labels[:], groupings = plan.start, _GROUPINGS
@@ -59,14 +60,14 @@ class DisjointLandscape:
             labels[:] = random.integers(self.n_clusters, size=len(labels))
         else:
             labels[:] = spread_labels(self.matrix.numeric, self.n_clusters, random)
-        best = Found(0.0, np.empty_like(labels), np.empty_like(state.loadings), np.empty_like(groups))
-        arguments = self.matrix, state, new_stream(plan.seed), groupings, plan.descents, *best[1:]
+        best = Optimum(0.0, np.empty_like(labels), np.empty_like(state.loadings), np.empty_like(groups))
+        arguments = self.matrix, state, new_stream(plan.seed), groupings, plan.descents, *best[1:4]
         value, used = parallel.interruptible(plan.descents * self.work, run_round, *arguments)
         return best._replace(value=-value), used
 
-    def fit_axes(self, found: Found, sums: Floats, sizes: Ints) -> Found:
+    def fit_axes(self, optimum: Optimum, partition: Partition) -> Optimum:
         """By turns, each group's component, and each variable to the component that explains it best."""
-        means, groups = sums / np.sqrt(np.maximum(sizes, 1))[:, None], found.groups
+        means, groups = partition.sums / np.sqrt(np.maximum(partition.sizes, 1))[:, None], optimum.groups
         if not len(groups):
             groups = self._first_groups(means)
         for turn in range(_REGROUPINGS, -1, -1):
@@ -82,7 +83,7 @@ class DisjointLandscape:
         loadings = np.zeros((self.n_axes, len(groups)))
         for group, (_, _, right) in enumerate(components):
             loadings[group, groups == group] = right[0]
-        return Found(-float(np.sum((means @ loadings.T) ** 2)), found.labels, loadings, groups)
+        return Optimum(-float(np.sum((means @ loadings.T) ** 2)), partition.labels, loadings, groups)
 
     def _first_groups(self, means: Floats) -> Ints:
         """Each group begins with the variable of which the earlier ones leave most unexplained."""

@@ -2,15 +2,14 @@
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import any_bool, any_int, step
+from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.components import gather, move_variables, refit
 from pyclustrd.solvers.disjoint import DisjointState, descend
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector
 from pyclustrd.solvers.matrix import DataMatrix, project
 from pyclustrd.solvers.partition import forget, place_centroids, recount
+from pyclustrd.solvers.search.landscape import MAX_STEPS
 from pyclustrd.solvers.search.shaking import PATIENCE, a_few, below, leave_none_empty, shake_rows, uniform
-from pyclustrd.solvers.search.transfers import assign_by_transfers
-
-_MAX_ITER = 1000
 
 
 @step
@@ -35,7 +34,7 @@ def _group_variables(stream: Ints, state: DisjointState, n_tries: int, kept: Int
     for attempt in range(n_tries):
         if attempt:
             _shake_groups(stream, state)
-        for _ in range(_MAX_ITER):
+        for _ in range(MAX_STEPS):
             gather(parts, state.partition)
             refit(parts, any_bool(True))
             record = 0.0
@@ -63,7 +62,7 @@ def run_round(
     """Leaves the best fit in the last three arrays; returns its F and the descents used."""
     partition, groups = state.partition, state.parts.groups
     forget(partition)
-    leave_none_empty(stream, partition.labels, state.kmeans.counts[0])
+    leave_none_empty(stream, partition.labels, state.kmeans.sizes)
     recount(matrix, partition)
     _group_variables(stream, state, n_groupings, best_groups)
     highest, failures, used = -1.0, 0, 0
@@ -80,7 +79,7 @@ def run_round(
             if kind > 0.5:
                 _shake_groups(stream, state)
         value = descend(
-            matrix, state, assign_by_transfers, True, 1e-13 * matrix.numeric.size, any_int(_MAX_ITER)
+            matrix, state, assign_by_kmeans, True, 1e-13 * matrix.numeric.size, any_int(MAX_STEPS)
         )[0]
         used, failures = used + 1, failures + 1
         if value > highest * (1 + 1e-12):

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.solvers.partition import empty_partition, recount
 from pyclustrd.solvers.search.clusterless import ROWS_TO_JUDGE, clusterless
-from pyclustrd.solvers.search.landscape import Found, Landscape
+from pyclustrd.solvers.search.landscape import Landscape, Optimum, ranked
 from pyclustrd.solvers.search.lloyd import Clustering
 from pyclustrd.solvers.search.swaps import swapped
 
@@ -23,11 +23,11 @@ _FINE = 1e-7
 _SAME_PARTITION = 0.93  # the share of rows on which two partitions must agree
 
 
-def affordable_steps(landscape: Landscape, effort: int | None = None) -> int:
+def affordable_steps(landscape: Landscape, budget: int | None = None) -> int:
     """Fewer on large tables, and for a user who asked for few descents."""
     n_rows, n_columns = landscape.matrix.shape
     most = _MOST_STEPS if n_rows <= _LONG_TABLE else _MOST_STEPS // 4
-    most = min(_LEAST_STEPS + 2 * effort, most) if effort else most
+    most = min(_LEAST_STEPS + 2 * budget, most) if budget else most
     per_row = landscape.matrix.n_variables + landscape.n_clusters * (landscape.n_axes + 4)
     return int(np.clip(_BUDGET / (n_rows * per_row + n_columns**3 / 4), _LEAST_STEPS, most))
 
@@ -43,17 +43,17 @@ def labels_from(scores: Floats, centres: Floats) -> Ints:
 class Descent:
     """A fit that steps improve: k-means on the scores, then the best loadings for the new partition."""
 
-    def __init__(self, landscape: Landscape, found: Found) -> None:
-        self._landscape, self.found = landscape, found
+    def __init__(self, landscape: Landscape, optimum: Optimum) -> None:
+        self._landscape, self.optimum = landscape, optimum
         self._partition = empty_partition(*landscape.matrix.shape, landscape.n_clusters, 0)
         self._partition.counted[:], self._partition.sums[:], self._partition.sizes[:] = -1, 0, 0
-        self._adopt(found.labels)
+        self._adopt(optimum.labels)
 
     def run(self, most_steps: int, tolerance: float = _FINE) -> "Descent":
         for _ in range(most_steps):
-            before = self.found.value
+            before = self.optimum.value
             self._adopt(labels_from(self._scores, self._centres()))
-            if before - self.found.value <= tolerance * abs(before):
+            if before - self.optimum.value <= tolerance * abs(before):
                 break
         return self
 
@@ -62,59 +62,58 @@ class Descent:
         return self
 
     def clusterless(self) -> bool:
-        return len(self.found.labels) >= ROWS_TO_JUDGE and clusterless(self._scores, self._centres())
+        return len(self.optimum.labels) >= ROWS_TO_JUDGE and clusterless(self._scores, self._centres())
 
     @cached_property
     def _scores(self) -> Floats:
-        return scores_of(self._landscape, self.found.loadings)
+        return scores_of(self._landscape, self.optimum.loadings)
 
     def _centres(self) -> Floats:
-        return self._partition.sums @ self.found.loadings.T / np.maximum(self._partition.sizes, 1)[:, None]
+        return self._partition.sums @ self.optimum.loadings.T / np.maximum(self._partition.sizes, 1)[:, None]
 
     def _adopt(self, labels: Ints) -> None:
         partition = self._partition = self._partition._replace(labels=labels)
         if recount(self._landscape.matrix, partition):
-            found = self.found._replace(labels=labels)
-            self.found = self._landscape.fit_axes(found, partition.sums, partition.sizes)
+            self.optimum = self._landscape.fit_axes(self.optimum, partition)
             vars(self).pop("_scores", None)
 
 
 def refined(
-    landscape: Landscape, candidates: Iterable[Found], steps: int, random: Generator, last: bool
-) -> list[Found]:
+    landscape: Landscape, candidates: Iterable[Optimum], steps: int, random: Generator, last: bool
+) -> list[Optimum]:
     """The candidates after a few steps each, best first. The leaders get swaps and more steps.
 
     At the `last` stage only the best is returned, after `steps` more.
     """
     fits, leader = [], None
-    for found in candidates:
-        descent = Descent(landscape, found).run(steps // 20, _ROUGH)
-        fits.append(descent.found)
-        if leader is None or descent.found.value < leader.found.value:
+    for optimum in candidates:
+        descent = Descent(landscape, optimum).run(steps // 20, _ROUGH)
+        fits.append(descent.optimum)
+        if leader is None or descent.optimum.value < leader.optimum.value:
             leader = descent
     assert leader is not None
     fits = distinct(fits, steps // 3)
     if leader.clusterless():
-        return [leader.run(steps, _CREEP).found] if last else fits[:1]
-    for place, found in enumerate(fits[: 1 + (steps > 20)]):
-        descent = Descent(landscape, found) if place else leader
+        return [leader.run(steps, _CREEP).optimum] if last else fits[:1]
+    for place, optimum in enumerate(fits[: 1 + (steps > 20)]):
+        descent = Descent(landscape, optimum) if place else leader
         for _ in range(1 + steps // 30):
-            before = descent.found.value
+            before = descent.optimum.value
             descent.swap(steps // 4, random).run(steps // 8, _ROUGH)
-            if before - descent.found.value <= _ROUGH * abs(before):
+            if before - descent.optimum.value <= _ROUGH * abs(before):
                 break
-        fits[place] = descent.run(steps // 8).found
-        if descent.found.value < leader.found.value:
+        fits[place] = descent.run(steps // 8).optimum
+        if descent.optimum.value < leader.optimum.value:
             leader = descent
-    return [leader.run(steps).found] if last else sorted(fits, key=lambda found: found.value)
+    return [leader.run(steps).optimum] if last else ranked(fits)
 
 
-def distinct(fits: list[Found], count: int) -> list[Found]:
+def distinct(fits: list[Optimum], count: int) -> list[Optimum]:
     """The best `count` fits whose partitions differ."""
-    kept: list[Found] = []
-    for found in sorted(fits, key=lambda found: found.value):
-        if len(kept) < count and not any(agree(found.labels, other.labels) for other in kept):
-            kept.append(found)
+    kept: list[Optimum] = []
+    for optimum in ranked(fits):
+        if len(kept) < count and not any(agree(optimum.labels, other.labels) for other in kept):
+            kept.append(optimum)
     return kept
 
 

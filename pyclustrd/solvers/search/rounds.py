@@ -6,13 +6,12 @@ cannot change the result.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from numpy.random import Generator
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Ints
-from pyclustrd.solvers.search.landscape import Found, Landscape, Round
+from pyclustrd.solvers.search.landscape import Effort, Landscape, Optimum, Round, ranked
 from pyclustrd.solvers.search.shaking import PATIENCE
 
 _WAVE = 8  # rounds
@@ -22,15 +21,7 @@ _SAME = 1e-10  # values this close, relatively, are one optimum
 _WORK_FOR_THREADS = 1e7  # a smaller wave is over before threads have started
 
 
-class Searched(NamedTuple):
-    fits: list[Found]  # the best few, in order
-    n_rounds: int
-    n_hits: int  # independent rounds that ended at the best value
-    n_descents: int
-    by_consensus: bool = False  # the hits then agree on the clusters, and not on the value
-
-
-def automatic_effort(work: float, sampled: bool) -> int:
+def automatic_budget(work: float, sampled: bool) -> int:
     """Some thousands of descents on small data, and fewer on larger, but never very few.
 
     On a sample the rounds need only find the right kind of fit, which later stages will finish.
@@ -40,9 +31,9 @@ def automatic_effort(work: float, sampled: bool) -> int:
     return int(max(_LEAST_DESCENTS, most))
 
 
-def _hits_wanted(n_hits: int, n_rounds: int) -> int:
+def _rounds_wanted(n_best: int, n_rounds: int) -> int:
     """How many more rounds must agree. Those that disagree are a sign of optima not yet seen."""
-    return max(min(10 + (n_rounds - n_hits) // 4, 14) - n_hits, 0)
+    return max(min(10 + (n_rounds - n_best) // 4, 14) - n_best, 0)
 
 
 def run_rounds(
@@ -52,20 +43,20 @@ def run_rounds(
     stop_early: bool,
     random: Generator,
     n_jobs: int | None,
-) -> Searched:
-    """Spend `budget` descents or, with `stop_early`, stop when the rounds agree."""
+) -> tuple[list[Optimum], Effort]:
+    """Spend `budget` descents or, with `stop_early`, stop when the rounds agree. The best fit comes first."""
     values: list[float] = []  # of the independent rounds
-    fits: list[Found] = []
-    spent = n_hits = 0
-    while spent < budget and (not stop_early or _hits_wanted(n_hits, len(values))):
+    fits: list[Optimum] = []
+    spent = n_best = 0
+    while spent < budget and (not stop_early or _rounds_wanted(n_best, len(values))):
         left = budget - spent
         # The first wave leaves room for later ones, in which some rounds take up the best fit so far.
         n_fresh, n_resumed = min(_WAVE, 1 + left // _SHORTEST_ROUND, left), 0
         if fits:
             n_fresh = _WAVE - 2 if left > max(4 * _WAVE * PATIENCE, budget / 2) else 0
             n_resumed = min(2, left)
-            if stop_early and 2 * n_hits > len(values):  # it only remains to confirm the best
-                n_fresh, n_resumed = min(_WAVE, _hits_wanted(n_hits, len(values)), left), 0
+            if stop_early and 2 * n_best > len(values):  # it only remains to confirm the best
+                n_fresh, n_resumed = min(_WAVE, _rounds_wanted(n_best, len(values)), left), 0
         size = n_fresh + n_resumed
         share = max(1, left // size // (1 if fits else 2))
         plans = [
@@ -76,8 +67,8 @@ def run_rounds(
             results = list(map(landscape.explore, plans))
         else:
             results = parallel.run(landscape.explore, plans, n_jobs, "Search")
-        fits = sorted(fits + [found for found, _ in results], key=lambda found: found.value)[: 3 * _WAVE]
+        fits = ranked(fits + [optimum for optimum, _ in results])[: 3 * _WAVE]
         spent += sum(used for _, used in results)
-        values += [found.value for found, _ in results[:n_fresh]]
-        n_hits = sum(value - fits[0].value <= _SAME * abs(fits[0].value) for value in values)
-    return Searched(fits, len(values), max(n_hits, 1), spent)
+        values += [optimum.value for optimum, _ in results[:n_fresh]]
+        n_best = sum(value - fits[0].value <= _SAME * abs(fits[0].value) for value in values)
+    return fits, Effort(len(values), max(n_best, 1), spent)

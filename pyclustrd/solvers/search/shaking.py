@@ -5,7 +5,7 @@ import numpy as np
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import any_int, step
 from pyclustrd.rbase.clusters import squared_distance, two_nearest, within_ss
-from pyclustrd.rbase.hartigan_wong import SIZE, Workspace
+from pyclustrd.rbase.hartigan_wong import Workspace
 from pyclustrd.solvers.partition import Partition
 
 PATIENCE = 40  # failed shakes that end a round
@@ -69,8 +69,8 @@ def shake_rows(stream: Ints, partition: Partition, space: Workspace) -> None:
     n_rows, n_clusters, kind = len(labels), len(centroids), uniform(stream)
     if kind < 0.5:
         for row in range(n_rows):
-            space.safe_until[row] = squared_distance(scores, row, centroids, labels[row])
-        cluster, seed = below(stream, n_clusters), _weighted_row(stream, space.safe_until)
+            space.errors[row] = squared_distance(scores, row, centroids, labels[row])
+        cluster, seed = below(stream, n_clusters), _weighted_row(stream, space.errors)
         for axis in range(len(scores)):
             centroids[cluster, axis] = scores[axis, seed]
     two_nearest(scores, centroids, labels, space.seconds, space.distances)
@@ -78,7 +78,7 @@ def shake_rows(stream: Ints, partition: Partition, space: Workspace) -> None:
         for _ in range(a_few(stream, n_rows / 2)):
             row = below(stream, n_rows)
             labels[row] = space.seconds[row] if kind < 0.8 else below(stream, n_clusters)
-    leave_none_empty(stream, labels, space.counts[SIZE])
+    leave_none_empty(stream, labels, space.sizes)
 
 
 @step
@@ -97,4 +97,4 @@ def assign_through_noise(
             residual = scores[axis, row] - centroids[labels[row], axis]
             scores[axis, row] += stretches[row] * residual + reach * (2 * uniform(stream) - 1)
     two_nearest(scores, centroids, labels, space.seconds, space.distances)
-    leave_none_empty(stream, labels, space.counts[SIZE])
+    leave_none_empty(stream, labels, space.sizes)

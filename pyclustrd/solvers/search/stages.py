@@ -9,7 +9,7 @@ from numpy.random import Generator
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.solvers.matrix import as_matrix
-from pyclustrd.solvers.search.landscape import Found, Landscape
+from pyclustrd.solvers.search.landscape import Landscape, Optimum, ranked
 from pyclustrd.solvers.search.pursuit import pursue
 from pyclustrd.solvers.search.refining import (
     Descent,
@@ -19,7 +19,7 @@ from pyclustrd.solvers.search.refining import (
     refined,
     scores_of,
 )
-from pyclustrd.solvers.search.rounds import Searched, automatic_effort, run_rounds
+from pyclustrd.solvers.search.rounds import automatic_budget, run_rounds
 from pyclustrd.solvers.search.sampling import Sample, Sampler
 from pyclustrd.solvers.search.seeding import spread_labels
 from pyclustrd.solvers.search.swaps import swapped
@@ -34,74 +34,71 @@ _FEW_DESCENTS = 200
 
 def search(
     landscape: Landscape,
-    effort: int | None,
+    budget: int | None,
     seed: int,
     start: Ints | None,
     n_jobs: int | None,
     columns: Floats | None = None,
-) -> Searched:
-    """The search, whose rounds make `effort` descents. `columns` as for `pursue`, if the data were turned."""
+) -> Optimum:
+    """The search, whose rounds make `budget` descents. `columns` as for `pursue`, if the data were turned."""
     random = np.random.default_rng(seed)
     n_rows, n_clusters = landscape.matrix.shape[0], landscape.n_clusters
     sampler = Sampler(landscape.matrix, random)
     sampled = needs_sample(landscape)
     sample = sampler.draw(sample_size(n_clusters) if sampled else n_rows)
 
-    short = not sampled and effort is not None and effort < _FEW_DESCENTS
+    short = not sampled and budget is not None and budget < _FEW_DESCENTS
     leads = [] if start is not None else _leads(landscape, sampler, short, columns, random)
     basis = landscape.narrowed(leads, sampled)
     explored = landscape
     if sampled or basis is not None:
         explored = landscape.on(sample.matrix if basis is None else as_matrix(sample.matrix @ basis.T))
     led = [clustered(sample, axes, n_clusters, random, swaps=False) for axes in leads]
-    starts = chain((found.labels for found in led), repeat(None if start is None else start[sample.rows]))
-    budget = effort or automatic_effort(explored.work, sampled)
-    rough = run_rounds(explored, starts, budget, effort is None, random, n_jobs)
-    needs_swaps = n_clusters >= MANY_CLUSTERS and rough.n_descents < _DESCENTS_PER_CLUSTER * n_clusters
+    starts = chain((optimum.labels for optimum in led), repeat(None if start is None else start[sample.rows]))
+    descents = budget or automatic_budget(explored.work, sampled)
+    fits, effort = run_rounds(explored, starts, descents, budget is None, random, n_jobs)
+    needs_swaps = n_clusters >= MANY_CLUSTERS and effort.n_descents < _DESCENTS_PER_CLUSTER * n_clusters
     if explored is landscape and (start is not None or not needs_swaps):
-        return rough
+        return fits[0]._replace(effort=effort)
 
-    fits = distinct(rough.fits, _CANDIDATES)
+    fits, finalists = distinct(fits, _CANDIDATES), []
     if basis is not None:
-        fits = [found._replace(loadings=found.loadings @ basis) for found in fits]
-    given = []
+        fits = [optimum._replace(loadings=optimum.loadings @ basis) for optimum in fits]
     if start is not None:
-        given = [
-            Descent(landscape, fits[0]._replace(labels=start)).run(4 * affordable_steps(landscape)).found
-        ]
-        if effort == 1:
-            return rough._replace(fits=given)
-    fits = _on_more_rows(landscape, sampler, sample, led + fits, effort, random)
-    return rough._replace(fits=sorted(given + fits, key=lambda found: found.value))
+        from_start = Descent(landscape, fits[0]._replace(labels=start))
+        finalists.append(from_start.run(4 * affordable_steps(landscape)).optimum)
+    if start is None or budget != 1:
+        finalists += _on_more_rows(landscape, sampler, sample, led + fits, budget, random)
+    return ranked(finalists)[0]._replace(effort=effort)
 
 
 def _on_more_rows(
     landscape: Landscape,
     sampler: Sampler,
     sample: Sample,
-    fits: list[Found],
-    effort: int | None,
+    fits: list[Optimum],
+    budget: int | None,
     random: Generator,
-) -> list[Found]:
+) -> list[Optimum]:
     """Carry the sample's fits to ten times the rows, and so on, so that most steps are cheap."""
     n_rows, n_clusters = landscape.matrix.shape[0], landscape.n_clusters
 
-    def placed(fits: list[Found]) -> list[tuple[Found, Floats]]:
-        return [(found, sample.centres(found.labels, found.loadings, n_clusters)) for found in fits]
+    def placed(fits: list[Optimum]) -> list[tuple[Optimum, Floats]]:
+        return [(optimum, sample.centres(optimum.labels, optimum.loadings, n_clusters)) for optimum in fits]
 
-    def carried(stage: Landscape, fits: list[tuple[Found, Floats]]) -> Iterator[Found]:
-        for found, centres in fits:
-            yield found._replace(labels=labels_from(scores_of(stage, found.loadings), centres))
+    def carried(stage: Landscape, fits: list[tuple[Optimum, Floats]]) -> Iterator[Optimum]:
+        for optimum, centres in fits:
+            yield optimum._replace(labels=labels_from(scores_of(stage, optimum.loadings), centres))
 
     # These axes come from all rows. Refined on a sample, they would only follow its noise.
     natural = placed(
         [clustered(sample, axes, n_clusters, random, swaps=True) for axes in landscape.natural_axes()]
     )
-    candidates, size, steps = placed(fits), sample_size(n_clusters), affordable_steps(landscape, effort)
+    candidates, size, steps = placed(fits), sample_size(n_clusters), affordable_steps(landscape, budget)
     while n_rows > 4 * (size := 10 * size):
         sample = sampler.draw(size)
         stage = landscape.on(sample.matrix)
-        fits = refined(stage, carried(stage, candidates), affordable_steps(stage, effort), random, last=False)
+        fits = refined(stage, carried(stage, candidates), affordable_steps(stage, budget), random, last=False)
         candidates = placed(fits[: steps // 3])
     return refined(landscape, carried(landscape, candidates + natural), steps, random, last=True)
 
@@ -144,10 +141,10 @@ def sample_size(n_clusters: int) -> int:
     return max(_SAMPLE_ROWS, _ROWS_PER_CLUSTER * n_clusters)
 
 
-def clustered(sample: Sample, axes: Floats, n_clusters: int, random: Generator, swaps: bool) -> Found:
+def clustered(sample: Sample, axes: Floats, n_clusters: int, random: Generator, swaps: bool) -> Optimum:
     """The sample's k-means partition on these axes, not yet valued."""
     scores = np.ascontiguousarray((sample.matrix @ axes.T).T)
     centres = cluster_means(scores.T, spread_labels(scores, n_clusters, random), n_clusters)
     if swaps:
         centres = swapped(scores, centres, _SWAPS, random)
-    return Found(np.inf, labels_from(scores, centres), axes)
+    return Optimum(np.inf, labels_from(scores, centres), axes)

@@ -7,18 +7,27 @@ from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
-from scipy.linalg import eigh
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.solvers.canonical import fix_signs
+from pyclustrd.solvers.low_rank import Spectrum
 from pyclustrd.solvers.matrix import DataMatrix
-from pyclustrd.solvers.search.landscape import Found, Round
+from pyclustrd.solvers.partition import Partition
+from pyclustrd.solvers.search.landscape import Optimum, Round
 from pyclustrd.solvers.search.pursuit import entropies
 from pyclustrd.solvers.search.seeding import spread_labels
 from pyclustrd.solvers.search.shaking import new_stream
 from pyclustrd.solvers.search.subspace_round import Shakes, run_round
-from pyclustrd.solvers.subspace import REDUCED, SubspaceModel, descent_work, new_state
+from pyclustrd.solvers.subspace import (
+    REDUCED,
+    SubspaceModel,
+    descent_work,
+    loadings_scratch,
+    new_state,
+    spectrum_if_useful,
+    update_loadings,
+)
 from pyclustrd.solvers.subspace_problem import build_model
 
 _LARGEST_EIGENPROBLEM = 48  # that the rounds solve at every step
@@ -73,37 +82,32 @@ class SubspaceLandscape:
         _, strengths, basis = np.linalg.svd(chosen / lengths, full_matrices=False)
         return basis[strengths > 0.01] @ axes
 
-    def explore(self, plan: Round) -> tuple[Found, int]:
+    def explore(self, plan: Round) -> tuple[Optimum, int]:
         random = np.random.default_rng(plan.seed)
         state, start = new_state(self.model, self.n_clusters, self.n_axes), plan.start
         state.loadings[:] = random.uniform(-1, 1, state.loadings.shape)
         labels_lead = True
         if start is None:
             start, labels_lead = self._fresh_start(plan.number, state.loadings, random)
-        state.partition.labels[:] = start.labels if isinstance(start, Found) else start
+        state.partition.labels[:] = start.labels if isinstance(start, Optimum) else start
         # Annealing suits many rows, and wastes time on few.
         annealing = min(0.4, self.matrix.shape[0] / 500) * (plan.seed % 3 > 0)
         labels, loadings = np.empty_like(state.partition.labels), np.empty_like(state.loadings)
-        shakes = Shakes(new_stream(plan.seed), annealing, self._stretches)
+        stretches = self._stretches if plan.descents > 1 else np.empty(0)  # one descent has no shake
+        shakes = Shakes(new_stream(plan.seed), annealing, stretches)
         arguments = self.model, state, shakes, labels_lead, plan.descents, labels, loadings
         value, used = parallel.interruptible(plan.descents * self.work, run_round, *arguments)
-        return Found(value, labels, loadings), used
+        return Optimum(value, labels, loadings), used
 
-    def fit_axes(self, found: Found, sums: Floats, sizes: Ints) -> Found:
-        """The eigenproblem of `update_loadings`, by LAPACK, which is faster on many columns."""
-        model, roots = self.model, np.sqrt(np.maximum(sizes, 1))[:, None]
+    def fit_axes(self, optimum: Optimum, partition: Partition) -> Optimum:
+        model, loadings = self.model, optimum.loadings.copy()
+        scratch = loadings_scratch(model, self.n_clusters, self.n_axes, self._spectrum_of_fixed)
+        update_loadings(model, partition, loadings, scratch)
+        gain = (1 - model.alpha) * np.sum((scratch.means @ loadings.T) ** 2)
         if len(model.fixed):
-            means = (sums - sizes[:, None] * model.mean) / roots
-            wanted = sums.shape[1] - self.n_axes, sums.shape[1] - 1
-            gains, axes = eigh(model.fixed + (1 - model.alpha) * means.T @ means, subset_by_index=wanted)
-            loadings = axes.T[::-1]
-        else:
-            _, singular, axes = np.linalg.svd(sums / roots, full_matrices=False)
-            gains, loadings = REDUCED * singular[: self.n_axes] ** 2, axes[: self.n_axes]
-            if len(loadings) < self.n_axes:  # the means leave the other axes free
-                loadings = np.linalg.qr(np.vstack([loadings, self._principal_axes]).T)[0].T[: self.n_axes]
-        whole = model.total + sizes.sum() * np.sum(model.mean**2)
-        return Found(float(model.alpha * whole - gains.sum()), found.labels, np.ascontiguousarray(loadings))
+            gain += np.vdot(loadings @ model.fixed, loadings)
+        whole = model.total + self.matrix.shape[0] * np.sum(model.mean**2)
+        return Optimum(float(model.alpha * whole - gain), partition.labels, loadings)
 
     def _fresh_start(self, number: int, loadings: Floats, random: Generator) -> tuple[Ints, bool]:
         """A partition, and whether it is to choose the first loadings. No one kind suits all data."""
@@ -138,6 +142,10 @@ class SubspaceLandscape:
         leverages = (self.matrix @ axes[varying].T) ** 2 @ (1 / variances[varying])
         leverages = np.minimum(leverages * (1 - self.n_axes / len(axes)), 0.7)  # outside the subspace
         return 2 * leverages / (1 - leverages)
+
+    @cached_property
+    def _spectrum_of_fixed(self) -> Spectrum | None:
+        return spectrum_if_useful(self.model, self.n_clusters, self.n_axes)
 
     @cached_property
     def _spectrum(self) -> tuple[Floats, Floats]:

@@ -10,6 +10,7 @@ from pyclustrd.core.jit import any_int, by_reference, step
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise
 from pyclustrd.solvers.matrix import project
 from pyclustrd.solvers.partition import forget, place_centroids, recount
+from pyclustrd.solvers.search.landscape import MAX_STEPS
 from pyclustrd.solvers.search.shaking import (
     PATIENCE,
     assign_through_noise,
@@ -20,7 +21,6 @@ from pyclustrd.solvers.search.shaking import (
 )
 from pyclustrd.solvers.subspace import SubspaceModel, SubspaceState, descend, update_loadings
 
-_MAX_ITER = 1000
 _COOLING_STEPS, _ANNEALING_COST = 20, 4  # which take as long as this many descents
 
 
@@ -54,7 +54,7 @@ def run_round(
     partition, (stream, annealing, stretches) = state.partition, shakes
     forget(partition)
     orthonormalise(state.loadings)
-    leave_none_empty(stream, partition.labels, state.kmeans.counts[0])
+    leave_none_empty(stream, partition.labels, state.kmeans.sizes)
     best, failures, used = np.inf, 0, 0
     while used < n_descents and failures < PATIENCE and not state.kmeans.stop[0]:
         # Updates of the loadings, to suit the labels, before the descent.
@@ -74,7 +74,7 @@ def run_round(
         recount(model.matrix, partition)
         for update in range(n_updates):
             if used:
-                project(model.matrix, state.loadings, partition.scores, state.room)
+                project(model.matrix, state.loadings, partition.scores, state.for_levels)
                 place_centroids(partition, state.loadings)
                 if heat:
                     assign_through_noise(
@@ -83,8 +83,8 @@ def run_round(
                 else:
                     shake_rows(stream, partition, state.kmeans)
                 recount(model.matrix, partition)
-            update_loadings(model, state)
-        value = descend(model, state, 0.0, any_int(_MAX_ITER))
+            update_loadings(model, partition, state.loadings, state.for_loadings)
+        value = descend(model, state, 0.0, any_int(MAX_STEPS))
         used, failures = used + 1, failures + 1
         if value < best * (1 - 1e-12):
             best, failures = value, 0
