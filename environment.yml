@@ -4,13 +4,13 @@ name: pyclustrd
 channels:
   - conda-forge
 dependencies:
-  - python=3.13
+  - python=3.13  # the newest for which conda-forge has the newest Numba
   # The package
   - numpy
   - scipy
   - pandas
   - narwhals
-  - numba <0.69
+  - numba
   - llvmlite
   - scikit-learn
   - matplotlib-base
@@ -23,6 +23,7 @@ dependencies:
   - rdata
   # Tests, checks and builds
   - rpy2
+  - backports.zstd
   - dask-core
   - distributed
   - hypothesis
@@ -36,14 +37,14 @@ dependencies:
   - ruff
   - mypy
   - pandas-stubs
-  - scipy-stubs
+  - scipy-stubs  # which holds NumPy and SciPy one release back; the weekly job does without it
   - hatchling
   - editables
   - pip
   - python-build
   - actionlint
   # R and clustrd's imports
-  - r-base=4.5
+  - r-base=4.5  # 4.6 has no r-ggally yet
   - r-ggplot2
   - r-tibble
   - r-corpcor
