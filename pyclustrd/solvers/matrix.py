@@ -194,27 +194,13 @@ def _add_level_scores(categories: Categories | None, loadings: Floats, scores: F
 
 @step
 def _sum_parts(codes: Any, parts: Floats, tile: Floats) -> None:
-    """Four rows at a time, since each sum must wait for its last term. The last row fills the last four."""
-    start, last = load(parts, (len(parts) - 1, 0)), len(codes) - 1
     if parts.shape[1] != WIDTH:  # never: it spares each load a test
         return
-    for row in range(0, len(codes), 4):
-        a, b, c, d = (
-            codes[row],
-            codes[min(row + 1, last)],
-            codes[min(row + 2, last)],
-            codes[min(row + 3, last)],
-        )
-        of_a = of_b = of_c = of_d = start
+    for row in range(len(codes)):
+        total = load(parts, (len(parts) - 1, 0))
         for variable in range(codes.shape[1]):
-            of_a = of_a + load(parts, (np.int64(a[variable]), 0))
-            of_b = of_b + load(parts, (np.int64(b[variable]), 0))
-            of_c = of_c + load(parts, (np.int64(c[variable]), 0))
-            of_d = of_d + load(parts, (np.int64(d[variable]), 0))
-        store(tile, (row, 0), of_a)
-        store(tile, (row + 1, 0), of_b)
-        store(tile, (row + 2, 0), of_c)
-        store(tile, (row + 3, 0), of_d)
+            total = total + load(parts, (np.int64(codes[row, variable]), 0))
+        store(tile, (row, 0), total)
 
 
 @step
