@@ -1,4 +1,4 @@
-"""The checks that every method must pass. A test that takes `common_check` is run once with each."""
+"""The checks that every method must pass. A method gets them by being declared."""
 
 import json
 import pickle
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import pyclustrd
 from pyclustrd import datasets, plots
@@ -18,24 +19,20 @@ from pyclustrd.fitting.declaration import imported
 from pyclustrd.fitting.estimator import Clusterer
 from pyclustrd.fitting.model import OwnCluster
 from pyclustrd.fitting.solution import Result
+from pyclustrd.methods import METHODS
 from pyclustrd.methods.by_name import method_fitter
 
-CHECKS = []
+from .toy import SLICES
+
+ESTIMATORS = list(
+    dict.fromkeys(imported(method.estimator) for method in METHODS.values() if method.estimator)
+)
 
 
-def check(function):
-    CHECKS.append(function)
-    return function
-
-
-def pytest_generate_tests(metafunc):
-    if "common_check" in metafunc.fixturenames:
-        metafunc.parametrize("common_check", CHECKS, ids=lambda function: function.__name__, indirect=True)
-
-
-@pytest.fixture
-def common_check(request, tmp_path, monkeypatch):
+@pytest.fixture(params=[*METHODS.values(), SLICES], ids=lambda method: method.name.lower())
+def method(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(METHODS, request.param.name.lower(), request.param)
     return request.param
 
 
@@ -69,8 +66,7 @@ def fits(method, data):
     return [estimator(method).fit(data), *([r_fit(method, data)] if method.function else [])]
 
 
-@check
-def fitted_rows_get_their_clusters_and_scores_back(method):
+def test_fitted_rows_get_their_clusters_and_scores_back(method):
     known, _ = tables(method)
     for fit in fits(method, known):
         solution = fit.solution
@@ -83,8 +79,7 @@ def fitted_rows_get_their_clusters_and_scores_back(method):
             np.testing.assert_allclose(fit.transform(known), solution.scores, atol=1e-10)
 
 
-@check
-def a_row_is_scored_alone_as_among_others(method):
+def test_a_row_is_scored_alone_as_among_others(method):
     known, new = tables(method)
     for fit in fits(method, known):
         labels, scores = np.asarray(fit.predict(new)), np.asarray(fit.transform(new))
@@ -93,8 +88,7 @@ def a_row_is_scored_alone_as_among_others(method):
         np.testing.assert_allclose(fit.transform(new[:1]), scores[:1], atol=1e-12)
 
 
-@check
-def columns_are_matched_by_name_or_refused(method):
+def test_columns_are_matched_by_name_or_refused(method):
     known, new = tables(method)
     model, *results = fits(method, known)
     shuffled = new.iloc[:, ::-1]
@@ -104,8 +98,7 @@ def columns_are_matched_by_name_or_refused(method):
         pd.testing.assert_series_equal(fit.predict(shuffled.assign(note="text")), fit.predict(new))
 
 
-@check
-def bad_new_rows_are_named(method):
+def test_bad_new_rows_are_named(method):
     known, new = tables(method)
     gap = new.copy()
     gap.iloc[2, 1] = None
@@ -117,8 +110,7 @@ def bad_new_rows_are_named(method):
                 score(gap)
 
 
-@check
-def a_saved_model_scores_the_same(method):
+def test_a_saved_model_scores_the_same(method):
     known, new = tables(method)
     for fit in fits(method, known):
         fit.save("model.json")
@@ -133,8 +125,7 @@ def a_saved_model_scores_the_same(method):
         assert known.index[0] not in Path("model.json").read_text()
 
 
-@check
-def names_are_kept_and_the_input_is_unchanged(method):
+def test_names_are_kept_and_the_input_is_unchanged(method):
     known, new = (table.copy() for table in tables(method))
     for fit in fits(method, known):
         assert fit.solution.rows.equals(known.index)
@@ -145,8 +136,7 @@ def names_are_kept_and_the_input_is_unchanged(method):
         pd.testing.assert_frame_equal(table, original)
 
 
-@check
-def any_number_of_workers_gives_the_same(method):
+def test_any_number_of_workers_gives_the_same(method):
     known, _ = tables(method)
 
     def results(n_jobs):
@@ -162,8 +152,7 @@ def any_number_of_workers_gives_the_same(method):
         pd.testing.assert_frame_equal(one, several, check_exact=True)
 
 
-@check
-def a_nonsensical_number_of_workers_is_named(method):
+def test_a_nonsensical_number_of_workers_is_named(method):
     known, _ = tables(method)
     with pytest.raises(ValueError, match="n_jobs"):
         pyclustrd.tune(estimator(method), known, 3, 2, "ch", seed=pyclustrd.RRandom(1), n_jobs=0)
@@ -172,8 +161,7 @@ def a_nonsensical_number_of_workers_is_named(method):
             model.fit(known)
 
 
-@check
-def tuning_follows_the_direction_of_the_objective(method):
+def test_tuning_follows_the_direction_of_the_objective(method):
     known, _ = tables(method)
     tuned = [pyclustrd.tune(estimator(method), known, [3, 5], 2, "crit")]
     if method.function:
@@ -183,20 +171,18 @@ def tuning_follows_the_direction_of_the_objective(method):
         assert result.solution.objective == best(result.grid[2])
 
 
-@check
-def each_plot_is_drawn(method):
+def test_each_plot_is_drawn(method):
     for fit in fits(method, tables(method)[0]):
         for name in method.all_plots:
             assert getattr(plots, name)(fit, Figure().subplots()).has_data()
         assert fit.solution.method in fit.plot(Figure().subplots()).get_title()
 
 
-@check
-def each_command_runs_and_repeats(method):
+def test_each_command_runs_and_repeats(method):
     (known := tables(method)[0]).to_csv("data.csv")
     factors = "".join(f" --categorical {name}" for name in known.select_dtypes("category"))
-    starts = ["--starts", "2"] * hasattr(estimator(method), "n_init")
-    for way in [starts, *[["--like-r", "--starts", "2"]] * bool(method.function)]:
+    starts = ["--starts", "2"] if hasattr(estimator(method), "n_init") else []
+    for way in [starts, ["--like-r", "--starts", "2"]] if method.function else [starts]:
         for command in ("fit", "tune -k 3:4", "stability -k 3 --nboot 2", "stability --local --nboot 2"):
             line = f"{command} data.csv -m {method.name} -d 2 --out out --overwrite --no-plots{factors}"
             assert main([*line.split(), *way]) == 0
@@ -205,7 +191,15 @@ def each_command_runs_and_repeats(method):
     assert all(Path(f"out/{name}.csv").exists() for name in method.tables)
 
 
-@check
-def the_declared_options_are_the_estimators(method):
+def test_the_declared_options_are_the_estimators(method):
     assert isinstance(estimator(method), imported(method.search))
     assert {option.name for option in method.options} <= set(estimator(method).get_params())
+
+
+@parametrize_with_checks([kind(n_init=8) if hasattr(kind, "n_init") else kind() for kind in ESTIMATORS])
+def test_scikit_learn_protocol(estimator, check):
+    check(estimator)
+
+
+def test_each_estimator_is_a_public_name():
+    assert [getattr(pyclustrd, kind.__name__) for kind in ESTIMATORS] == ESTIMATORS
