@@ -57,7 +57,7 @@ def categories_in_r() -> Iterator[Row]:
                 table.to_numpy(float), f"list(cluster = {in_rs % (n_rows, count)}$cluster)", warm_up
             )
             agreement = adjusted_rand_score(ours.cluster, theirs.labels)
-            other = f"adjusted Rand {agreement:.2f}" + " (R's is wrong)" * (method == "mixedFKM")
+            other = f"adjusted Rand {agreement:.2f}" + (" (R's is wrong)" if method == "mixedFKM" else "")
             yield {
                 "data": f"{n_rows:,} x {table.shape[1]}",
                 "call": f"{method}, {count} starts",

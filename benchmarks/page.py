@@ -24,7 +24,9 @@ def record(docs: Path, titles: dict[str, str], name: str, run: str, rows: list[R
     parts[name] = f"## {titles[name]}\n\nSection `{name}`, {run}.\n\n{_table(rows)}"
     charted = {"fits", "analyses", "drclust"}
     has_chart = charted <= set(parts)
-    blocks = [_INTRODUCTION, *["![Speed against R and drclust](images/benchmark.png)"] * has_chart]
+    blocks = [_INTRODUCTION]
+    if has_chart:
+        blocks.append("![Speed against R and drclust](images/benchmark.png)")
     for key, title in titles.items():
         blocks.append(parts.get(key, f"## {title}\n\nSection `{key}` has not been run."))
     with atomic(page) as draft:

@@ -79,5 +79,5 @@ def drclust() -> Iterator[Row]:
                 "times faster": round(theirs / ours) if ours < math.inf else None,
                 "default search": f"{abs(default.loss):.7g} in {duration(default.seconds)}",
                 "planted": "" if labels is None else f"{abs(planted_loss(method, data, labels, 4)):.7g}",
-                "PCA + KMeans": f"{tandem_loss:.7g} in {duration(tandem_seconds)}" * (method == "RKM"),
+                "PCA + KMeans": f"{tandem_loss:.7g} in {duration(tandem_seconds)}" if method == "RKM" else "",
             }

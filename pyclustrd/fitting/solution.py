@@ -90,7 +90,7 @@ class Solution(Model):
         lines = []
         if small := is_small.nonzero()[0].tolist():
             which = [f"cluster {at + self.first_label} has {self.sizes[at]}" for at in small[:10]]
-            more = f", and {len(small) - 10:,} more are as small" * (len(small) > 10)
+            more = f", and {len(small) - 10:,} more are as small" if len(small) > 10 else ""
             lines.append(
                 f"only a handful of rows, which may be outliers and no group: {', '.join(which)}{more}"
             )

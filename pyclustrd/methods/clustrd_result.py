@@ -38,7 +38,7 @@ class ClustrdResult(Result):
         return centres
 
     def _starts(self) -> str:
-        return f"nstart {self.nstart}" + f", seed {self.seed}" * (self.seed is not None)
+        return f"nstart {self.nstart}" if self.seed is None else f"nstart {self.nstart}, seed {self.seed}"
 
 
 def shared_fields(table: Data, fit: Solution) -> dict[str, Any]:

@@ -32,7 +32,7 @@ class RRandom:
         self.set_seed(secrets.randbelow(_LARGEST_SEED) if seed is None else seed)
 
     def __repr__(self) -> str:
-        kind = ", sampling by rounding" * (self.sample_kind == "Rounding")
+        kind = ", sampling by rounding" if self.sample_kind == "Rounding" else ""
         return f"<RRandom stream begun with seed {self.seed}{kind}>"
 
     @property

@@ -165,7 +165,9 @@ def _check_span(
     if n_axes > rank:
         raise ValueError(f"{n_axes} dimensions were asked for, but the columns span only {rank}")
     if basis is not None and n_columns < n_rows and (involved := dependent_columns(matrix, basis)):
-        names = ", ".join(map(column_name, involved[:_MOST_NAMES])) + ", ..." * (len(involved) > _MOST_NAMES)
+        names = ", ".join(map(column_name, involved[:_MOST_NAMES]))
+        if len(involved) > _MOST_NAMES:
+            names += ", ..."
         warnings.warn(
             f"the columns are linearly dependent ({names}), so the fit keeps to the "
             f"{rank} directions that the {n_columns} columns span",

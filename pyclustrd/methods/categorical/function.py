@@ -51,7 +51,7 @@ class ClusMCAResult(ClustrdResult):
         return labels
 
     def summary(self) -> Summary:
-        weight = f"alphak {self.alphak:g}; " * (self.method == "MCAk")
+        weight = f"alphak {self.alphak:g}; " if self.method == "MCAk" else ""
         summary = self.solution.summary(weight + self._starts(), *self._settling(), *self._departing())
         tables = {caption: table for caption, table in summary.tables.items() if caption != "Loadings"}
         return replace(summary, tables=tables | {"Categories": self.solution.details["category_coordinates"]})

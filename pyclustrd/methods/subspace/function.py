@@ -44,7 +44,7 @@ class ClusPCAResult(ClustrdResult):
     def summary(self) -> Summary:
         centring = "centred" if self.center is not False else "not centred"
         scaling = "scaled" if self.scale is not False else "not scaled"
-        rotation = f", {self.rotation} rotation" * (self.rotation != "none")
+        rotation = "" if self.rotation == "none" else f", {self.rotation} rotation"
         return self.solution.summary(
             f"variables {centring} and {scaling}{rotation}; {self._starts()}",
             *self._settling(),
