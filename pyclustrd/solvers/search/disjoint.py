@@ -7,17 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyclustrd.core import parallel
-from pyclustrd.core.arrays import Floats, Ints
+from pyclustrd.core.arrays import Floats
 from pyclustrd.solvers.disjoint import descent_work, new_state
 from pyclustrd.solvers.matrix import DataMatrix
 from pyclustrd.solvers.partition import Partition
-from pyclustrd.solvers.search.disjoint_round import run_round
+from pyclustrd.solvers.search.disjoint_round import fit_groups, run_round
 from pyclustrd.solvers.search.landscape import Optimum, Round
 from pyclustrd.solvers.search.seeding import spread_labels
 from pyclustrd.solvers.search.shaking import new_stream
 
 _GROUPINGS = 30  # tried on a given partition, before any row moves
-_REGROUPINGS = 10
 
 
 @dataclass(frozen=True)
@@ -66,36 +65,9 @@ class DisjointLandscape:
         return best._replace(value=-value), used
 
     def fit_axes(self, optimum: Optimum, partition: Partition) -> Optimum:
-        """By turns, each group's component, and each variable to the component that explains it best."""
-        means, groups = partition.sums / np.sqrt(np.maximum(partition.sizes, 1))[:, None], optimum.groups
-        if not len(groups):
-            groups = self._first_groups(means)
-        for turn in range(_REGROUPINGS, -1, -1):
-            components = [
-                np.linalg.svd(means[:, groups == group], full_matrices=False) for group in range(self.n_axes)
-            ]
-            better = (np.array([left[:, 0] @ means for left, _, _ in components]) ** 2).argmax(axis=0)
-            emptied = np.bincount(better, minlength=self.n_axes) == 0
-            better = np.where(emptied[groups], groups, better)
-            if not turn or (better == groups).all() or len(np.unique(better)) < self.n_axes:
-                break
-            groups = better
-        loadings = np.zeros((self.n_axes, len(groups)))
-        for group, (_, _, right) in enumerate(components):
-            loadings[group, groups == group] = right[0]
-        return Optimum(-float(np.sum((means @ loadings.T) ** 2)), partition.labels, loadings, groups)
-
-    def _first_groups(self, means: Floats) -> Ints:
-        """Each group begins with the variable of which the earlier ones leave most unexplained."""
-        left = means
-        founders: list[int] = []
-        for _ in range(self.n_axes):
-            squares = (left**2).sum(axis=0)
-            squares[founders] = -1
-            founders.append(int(squares.argmax()))
-            chosen = left[:, founders[-1]]
-            left = left - np.outer(chosen, chosen @ left) / (chosen @ chosen or 1)
-        lengths = np.maximum((means[:, founders] ** 2).sum(axis=0), 1e-300)
-        groups = ((means.T @ means[:, founders]) ** 2 / lengths).argmax(axis=1)
-        groups[founders] = np.arange(self.n_axes)
-        return groups
+        """One climb over the groups of variables, from those that the fit has, if any."""
+        state = new_state(self.matrix.take(np.arange(0)), self.n_clusters, self.n_axes)  # it needs no rows
+        state = state._replace(partition=partition._replace(sizes=np.maximum(partition.sizes, 1)))
+        groups = state.parts.groups
+        groups[:] = optimum.groups if len(optimum.groups) else np.arange(len(groups)) % self.n_axes
+        return Optimum(-fit_groups(state), partition.labels, state.loadings, groups)

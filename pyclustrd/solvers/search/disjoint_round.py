@@ -3,7 +3,7 @@
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import any_bool, any_int, step
 from pyclustrd.solvers.assignment import assign_by_kmeans
-from pyclustrd.solvers.components import gather, move_variables, refit
+from pyclustrd.solvers.components import gather, move_variables, refit, write_loadings
 from pyclustrd.solvers.disjoint import DisjointState, descend
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector
 from pyclustrd.solvers.matrix import DataMatrix, project
@@ -28,24 +28,34 @@ def _shake_groups(stream: Ints, state: DisjointState) -> None:
 
 
 @step
+def fit_groups(state: DisjointState) -> float:
+    """With the rows held still, move variables until none gains. Writes the loadings, and returns F."""
+    parts, record = state.parts, 0.0
+    for _ in range(MAX_STEPS):
+        gather(parts, state.partition)
+        refit(parts, any_bool(True))
+        write_loadings(parts, state.loadings)
+        record = 0.0
+        for share in parts.values:
+            record += share
+        bar = record * (1 + 1e-12)
+        if state.kmeans.stop[0] or move_variables(parts, bar, any_bool(True)) == bar:
+            break
+    return record
+
+
+@step
 def _group_variables(stream: Ints, state: DisjointState, n_tries: int, kept: Ints) -> None:
-    """With the rows held still, the best of `n_tries` climbs over the groups. `kept` is scratch."""
-    parts, best = state.parts, -1.0
+    """The best of `n_tries` climbs over the groups, which is also left in `kept`."""
+    best = -1.0
     for attempt in range(n_tries):
         if attempt:
             _shake_groups(stream, state)
-        for _ in range(MAX_STEPS):
-            gather(parts, state.partition)
-            refit(parts, any_bool(True))
-            record = 0.0
-            for share in parts.values:
-                record += share * (1 + 1e-12)
-            if move_variables(parts, record, any_bool(True)) == record or state.kmeans.stop[0]:
-                break
-        if record > best:
-            best = record
-            copy_vector(parts.groups, kept)
-        copy_vector(kept, parts.groups)
+        value = fit_groups(state)
+        if value > best:
+            best = value
+            copy_vector(state.parts.groups, kept)
+        copy_vector(kept, state.parts.groups)
 
 
 @step
