@@ -42,8 +42,10 @@ class Workspace(NamedTuple):
     anchors: Floats  # the centres as they stood when the present block or lap began
     distances: Floats  # from `distance_space`
     listed: Ints  # the points of a block that may move
-    errors: Floats  # for callers: each point's squared distance from its own centre
-    sizes: Ints  # for callers: the number of points in each cluster
+    # The rest of the scratch is for callers.
+    first_centres: Floats  # from which k-means starts
+    errors: Floats  # each point's squared distance from its own centre
+    sizes: Ints  # of the clusters
     stop: Ints  # see `parallel.stop_flag`
 
 
@@ -60,6 +62,7 @@ def workspace(n_points: int, n_clusters: int, n_axes: int) -> Workspace:
         np.empty((n_clusters, n_axes)),
         distance_space(n_clusters),
         np.empty(BLOCK // 2, np.int64),
+        np.empty((n_clusters, n_axes)),
         np.empty(n_points),
         np.empty(n_clusters, np.int64),
         parallel.stop_flag(),

@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, step
+from pyclustrd.core.jit import any_bool, any_int, step
 from pyclustrd.rbase.clusters import squared_distance, two_nearest, update_means, within_ss
 from pyclustrd.rbase.hartigan_wong import EMPTY_CLUSTER, TOO_MANY_CLUSTERS, Workspace, transfer_points
+from pyclustrd.solvers.linalg import copy_matrix
 from pyclustrd.solvers.partition import Partition, place_centroids
 
 Assignment = Callable[[Partition, Floats, Workspace], None]
@@ -58,36 +59,48 @@ def _refill_from_closest(
 
 
 @step
-def _place_as_in_r(partition: Partition, loadings: Floats, space: Workspace, rank_ties: bool) -> None:
-    """The centroids. If two coincide, as those of copies of one row do, clustrd's rounding ranks them.
-
-    That needs `rank_ties`, since clustrd takes the means of its start before it projects them.
-    """
-    _, counted, _, _, scores, centroids = partition
-    place_centroids(partition, loadings)
-    for cluster in range(len(centroids) if rank_ties else 0):
+def _any_coincide(centroids: Floats) -> bool:
+    for cluster in range(len(centroids)):
         for other in range(cluster):
             if abs(centroids[cluster, 0] - centroids[other, 0]) < 1e-10 * abs(centroids[other, 0]):
-                _cholesky_means(scores, counted, centroids, space.sizes)
-                return
+                return True
+    return False
 
 
 @step
 def assign_by_kmeans(
     partition: Partition, loadings: Floats, space: Workspace, rank_ties: bool = False
 ) -> None:
-    """Hartigan-Wong from the cluster means or, if that meets an empty cluster, Lloyd."""
-    labels, _, _, _, scores, centroids = partition
-    _place_as_in_r(partition, loadings, space, rank_ties)
-    fault = transfer_points(scores, centroids, labels, space, any_int(10))[1]
-    if fault != EMPTY_CLUSTER and fault != TOO_MANY_CLUSTERS:
-        return
-    _place_as_in_r(partition, loadings, space, rank_ties)
-    assign_by_lloyd(scores, centroids, labels, space)
+    """k-means from the cluster means.
+
+    If two coincide, as those of copies of one row do, clustrd's rounding ranks them. That needs `rank_ties`,
+    since clustrd takes the means of its start before it projects them.
+    """
+    place_centroids(partition, loadings)
+    if rank_ties and _any_coincide(partition.centroids):
+        _cholesky_means(partition.scores, partition.counted, partition.centroids, space.sizes)
+    copy_matrix(partition.centroids, space.first_centres)
+    relabel(partition, space, any_bool(False))
 
 
 @step
-def assign_by_lloyd(scores: Floats, centroids: Floats, labels: Ints, space: Workspace) -> None:
+def relabel(partition: Partition, space: Workspace, by_lloyd: bool) -> bool:
+    """clustrd's step from the `first_centres`: Hartigan-Wong or, if that meets an empty cluster, Lloyd.
+
+    Returns whether it fell to Lloyd. Otherwise the centroids are running means, which round unlike R's.
+    """
+    labels, _, _, _, scores, centroids = partition
+    copy_matrix(space.first_centres, centroids)
+    fault = EMPTY_CLUSTER if by_lloyd else transfer_points(scores, centroids, labels, space, any_int(10))[1]
+    if fault != EMPTY_CLUSTER and fault != TOO_MANY_CLUSTERS:
+        return False
+    copy_matrix(space.first_centres, centroids)
+    _assign_by_lloyd(scores, centroids, labels, space)
+    return True
+
+
+@step
+def _assign_by_lloyd(scores: Floats, centroids: Floats, labels: Ints, space: Workspace) -> None:
     """clustrd's own k-means, from the `centroids`."""
     sizes = space.sizes
     previous = 1e7  # clustrd's stand-in for infinity: a larger sum of squares ends the loop after one pass

@@ -3,7 +3,8 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from pyclustrd.solvers.correspondence.kmeans import new_kmeans, run_kmeans
+from pyclustrd.rbase.hartigan_wong import workspace
+from pyclustrd.solvers.correspondence.kmeans import run_kmeans
 from pyclustrd.solvers.matrix import DataMatrix, as_matrix, code_categories
 from pyclustrd.solvers.partition import empty_partition
 
@@ -39,9 +40,9 @@ def kmeans():
 
     def labels(scores, centres, by_lloyd=False):
         partition = empty_partition(len(scores), 0, *centres.shape)
-        state = new_kmeans(len(scores), *centres.shape)
-        partition.scores[:], state.centres[:] = scores.T, centres
-        run_kmeans(state, partition, by_lloyd)
+        space = workspace(len(scores), *centres.shape)
+        partition.scores[:], space.first_centres[:] = scores.T, centres
+        run_kmeans(partition, space, np.empty_like(partition.labels), by_lloyd)
         return partition.labels
 
     return labels

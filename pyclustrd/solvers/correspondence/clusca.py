@@ -9,7 +9,8 @@ from typing import NamedTuple
 from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import any_bool, by_reference, step
 from pyclustrd.rbase.random import RRandom
-from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, part_equal_centres, relabel
+from pyclustrd.solvers.assignment import relabel
+from pyclustrd.solvers.correspondence.kmeans import part_equal_centres
 from pyclustrd.solvers.correspondence.starts import best_start, run_starts
 from pyclustrd.solvers.linalg import copy_matrix, dot
 from pyclustrd.solvers.matrix import DataMatrix, project
@@ -26,7 +27,6 @@ class _State(NamedTuple):
     partition: Partition
     model: SubspaceModel
     subspace: SubspaceState
-    kmeans: KMeans
 
 
 def best_clusca(
@@ -37,8 +37,7 @@ def best_clusca(
 
     def state() -> _State:
         subspace = new_state(model, n_clusters, n_axes)
-        kmeans = new_kmeans(matrix.shape[0], n_clusters, n_axes, subspace.kmeans)
-        return _State(matrix, subspace.partition, model, subspace, kmeans)
+        return _State(matrix, subspace.partition, model, subspace)
 
     best = best_start(_run_starts, state, n_starts, stream, given)[0]
     return best.partition.labels, best.subspace.loadings.T
@@ -64,9 +63,9 @@ def _descend(state: _State) -> float:
     criterion = _refit(state)
     for _ in range(_MAX_ITER):
         project(state.matrix, loadings, state.partition.scores, state.subspace.for_levels)
-        copy_matrix(state.partition.centroids, state.kmeans.centres)
-        part_equal_centres(state.kmeans.centres)
-        relabel(state.kmeans, state.partition, any_bool(False))
+        copy_matrix(state.partition.centroids, space.first_centres)
+        part_equal_centres(space.first_centres)
+        relabel(state.partition, space, any_bool(False))
         if recount(state.matrix, state.partition) == 0 or space.stop[0]:
             break
         previous, criterion = criterion, _refit(state)

@@ -12,8 +12,9 @@ import numpy as np
 from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import any_bool, by_reference, step, vectorised
 from pyclustrd.rbase.clusters import within_ss
+from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.rbase.random import RRandom
-from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, part_equal_centres, run_kmeans
+from pyclustrd.solvers.correspondence.kmeans import part_equal_centres, run_kmeans
 from pyclustrd.solvers.correspondence.starts import best_start, run_starts
 from pyclustrd.solvers.linalg import EigenSpace, dot, eigen_space
 from pyclustrd.solvers.matrix import DataMatrix, project
@@ -43,7 +44,8 @@ class _State(NamedTuple):
     loadings: Floats
     weights: Floats
     image: Floats  # L: `products` times an axis
-    kmeans: KMeans
+    kmeans: Workspace
+    previous: Ints  # the labels before the last k-means
     eigen: EigenSpace
 
 
@@ -66,14 +68,15 @@ def best_ifcb(
             np.empty((n_axes, n_levels)),
             np.empty(n_clusters),
             np.empty(n_levels),
-            new_kmeans(n_rows, n_clusters, n_axes),
+            workspace(n_rows, n_clusters, n_axes),
+            np.empty(n_rows, np.int64),
             eigen_space(n_clusters, n_axes),
         )
 
     best, loss = best_start(_run_starts, state, n_starts, stream, given)
     singular = np.sqrt(np.maximum(best.eigen.values, 0)) / n_rows
     labels, _, _, _, scores, _ = best.partition
-    return IfcbFit(labels, best.kmeans.previous, best.loadings.T, singular, best.weights, scores.T, loss)
+    return IfcbFit(labels, best.previous, best.loadings.T, singular, best.weights, scores.T, loss)
 
 
 @step
@@ -89,7 +92,7 @@ def _rescore(state: _State) -> None:
     for cluster in range(len(sizes)):
         state.weights[cluster] = sizes[cluster] / n_rows * _shrinkage(state)
         for axis in range(len(loadings)):
-            state.kmeans.centres[cluster, axis] = dot(sums, cluster, loadings, axis) / n_rows
+            state.kmeans.first_centres[cluster, axis] = dot(sums, cluster, loadings, axis) / n_rows
     for axis in range(len(loadings)):
         for row in range(n_rows):
             scores[axis, row] *= state.weights[labels[row]]
@@ -141,11 +144,11 @@ def _descend(state: _State) -> float:
     loss = np.inf
     for _ in range(_MAX_ITER):
         _rescore(state)
-        part_equal_centres(state.kmeans.centres)
-        run_kmeans(state.kmeans, state.partition, any_bool(False))
+        part_equal_centres(state.kmeans.first_centres)
+        run_kmeans(state.partition, state.kmeans, state.previous, any_bool(False))
         n_moved = recount(state.matrix, state.partition)
         previous, loss = loss, _loss(state)
-        if previous - loss <= _LEAST_GAIN or n_moved == 0 or state.kmeans.space.stop[0]:
+        if previous - loss <= _LEAST_GAIN or n_moved == 0 or state.kmeans.stop[0]:
             break
     return loss
 

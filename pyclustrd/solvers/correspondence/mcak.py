@@ -13,9 +13,10 @@ import numpy as np
 from pyclustrd.core.arrays import Floats, Ints, Words
 from pyclustrd.core.jit import by_reference, step
 from pyclustrd.rbase.clusters import update_means, within_ss
+from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.solvers.correspondence.arrowhead import Arrowhead, new_arrowhead, solve_arrowhead
-from pyclustrd.solvers.correspondence.kmeans import KMeans, new_kmeans, run_kmeans
+from pyclustrd.solvers.correspondence.kmeans import run_kmeans
 from pyclustrd.solvers.correspondence.starts import best_start, run_starts
 from pyclustrd.solvers.linalg import copy_matrix, multiply
 from pyclustrd.solvers.matrix import DataMatrix, project
@@ -47,7 +48,8 @@ class _State(NamedTuple):
     coefficients: Floats  # d x r: the loadings, in terms of `axes`
     loadings: Floats
     shifts: Floats
-    kmeans: KMeans
+    kmeans: Workspace
+    previous: Ints  # the labels before the last k-means
     products: Arrowhead  # of the two blocks, with the first turned to its principal axes
 
 
@@ -80,13 +82,14 @@ def best_mcak(
             np.empty((n_axes, len(poles))),
             np.empty((n_axes, n_levels)),
             np.empty((n_clusters, n_axes)),
-            new_kmeans(n_rows, n_clusters, n_axes),
+            workspace(n_rows, n_clusters, n_axes),
+            np.empty(n_rows, np.int64),
             new_arrowhead(poles, n_clusters, n_axes),
         )
 
     best, loss = best_start(_run_starts, state, n_starts, stream, given)
     labels, _, _, _, scores, centroids = best.partition
-    return McakFit(labels, best.kmeans.previous, best.loadings.T, best.shifts, scores.T, centroids, loss)
+    return McakFit(labels, best.previous, best.loadings.T, best.shifts, scores.T, centroids, loss)
 
 
 @step
@@ -146,12 +149,13 @@ def _rescore(state: _State) -> None:
 def _descend(state: _State) -> float:
     labels, _, _, _, scores, centroids = state.partition
     copy_matrix(state.first_scores, scores)
-    update_means(scores, labels, centroids, state.kmeans.space.sizes)
+    update_means(scores, labels, centroids, state.kmeans.sizes)
     loss = np.inf
     for iteration in range(_MAX_ITER):
-        copy_matrix(centroids, state.kmeans.centres)
+        copy_matrix(centroids, state.kmeans.first_centres)
         # clustrd's first centres are a table, and R's k-means takes a table of one column for a count.
-        run_kmeans(state.kmeans, state.partition, iteration == 0 and len(scores) == 1 and state.alpha < 1)
+        by_lloyd = iteration == 0 and len(scores) == 1 and state.alpha < 1
+        run_kmeans(state.partition, state.kmeans, state.previous, by_lloyd)
         if state.alpha == 1:
             return within_ss(scores, labels, centroids)
         # The rows mostly settle at once, and only the loss, which lags, takes two more steps.
@@ -162,7 +166,7 @@ def _descend(state: _State) -> float:
         previous, (loss, changed) = loss, _refit(state)
         if is_new or changed:
             _rescore(state)
-        if previous - loss <= _LEAST_GAIN or state.kmeans.space.stop[0]:
+        if previous - loss <= _LEAST_GAIN or state.kmeans.stop[0]:
             break
     return loss
 
