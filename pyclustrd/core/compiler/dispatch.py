@@ -17,10 +17,9 @@ class Kernel:
 
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         update_wrapper(self, function)
-        # Otherwise Numba counts references to each array at each call. The price is that none can be made.
-        options |= {"_nrt": False, "no_cfunc_wrapper": True}
-        self.entry = numba.njit(function, **options)
-        self.callee = numba.njit(function, no_cpython_wrapper=True, pipeline_class=_CalleeCompiler, **options)
+        # With its runtime, Numba counts references to each array at each call. Without, it can make none.
+        self.entry = numba.njit(function, _nrt=False, **options)
+        self.callee = numba.njit(function, _nrt=False, **options, **_AS_CALLEE)
         with suppress(RuntimeError):  # no writable folder: compile in every process
             self.entry._cache = MendingCache(function)
 
@@ -55,3 +54,6 @@ class _CalleeLibrary(codegen.JITCodeLibrary):
         self._final_module = codegen.ll.parse_assembly(
             "\n".join(f'@"{name}" = common global i64 0' for name in names)
         )
+
+
+_AS_CALLEE = {"pipeline_class": _CalleeCompiler, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
