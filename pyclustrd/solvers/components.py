@@ -12,8 +12,7 @@ import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import any_int, by_reference, step
-from pyclustrd.solvers.dominant import dominant_eigenpair
-from pyclustrd.solvers.linalg import dot
+from pyclustrd.solvers.linalg import EigenSpace, copy_matrix, dot, eigen_space, leading_eigenpairs
 from pyclustrd.solvers.partition import Partition
 
 # matlib's power method, which CDpca uses: from all ones, to this change in the vector, in this many steps.
@@ -37,7 +36,7 @@ class Components(NamedTuple):
     vector: Floats  # k: the power method's iterate,
     image: Floats  # k: C times it,
     last_image: Floats  # k: and the same a step before
-    powers: Floats | None  # scratch for an exact fit; with None, the code for one is not compiled
+    eigen: EigenSpace | None  # for an exact fit; with None, the code for one is not compiled
 
 
 def empty_components(n_variables: int, n_clusters: int, n_axes: int, exact: bool) -> Components:
@@ -54,7 +53,7 @@ def empty_components(n_variables: int, n_clusters: int, n_axes: int, exact: bool
         np.empty(n_clusters),
         np.empty(n_clusters),
         np.empty(n_clusters),
-        np.empty((2, n_clusters, n_clusters)) if exact else None,
+        eigen_space(n_clusters, 1) if exact else None,
     )
 
 
@@ -136,6 +135,19 @@ def _power_method(parts: Components, group: int, variable: int, sign: float, slo
 
 
 @step
+def _exact_share(gram: Floats, eigen: EigenSpace | None, direction: Floats) -> float:
+    """A group's share of F, and its direction. Both are zero if its cluster means are."""
+    if eigen is None:
+        return 0.0
+    copy_matrix(gram, eigen.matrix)
+    leading_eigenpairs(eigen)
+    value = eigen.values[0] if eigen.values[0] > 1e-20 else 0.0
+    for a in range(len(direction)):
+        direction[a] = eigen.vectors[0, a] / math.sqrt(value) if value else 0.0
+    return value
+
+
+@step
 def _ceiling(grams: Floats, group: int, means: Floats, variable: int) -> float:
     """A bound on the share of F of `group` with `variable` added: no eigenvalue is above C's norm."""
     total = 0.0
@@ -161,7 +173,7 @@ def refit(parts: Components, exact: bool) -> None:
     slot = any_int(_FROM)
     for group in range(len(parts.counts)):
         if exact:
-            value = dominant_eigenpair(parts.grams, group, parts.powers, parts.trial[_FROM])
+            value = _exact_share(parts.grams[group], parts.eigen, parts.trial[_FROM])
         else:
             value = _power_method(parts, group, slot, 0.0, slot, exact)
         _adopt(parts, group, slot, value)

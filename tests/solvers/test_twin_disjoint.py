@@ -6,7 +6,7 @@ import pytest
 from pyclustrd.rbase.hartigan_wong import hartigan_wong
 from pyclustrd.solvers.disjoint import climb_from, new_state
 from pyclustrd.solvers.matrix import as_matrix
-from pyclustrd.solvers.search.disjoint_round import run_round
+from pyclustrd.solvers.search.disjoint_round import fit_groups, run_round
 from pyclustrd.solvers.search.shaking import new_stream
 
 
@@ -122,3 +122,12 @@ def test_the_same_descent_in_the_search(seed):
     np.testing.assert_array_equal(best[2], groups)
     np.testing.assert_allclose(best[1].T @ best[1], loadings @ loadings.T, atol=1e-9)
     assert value == pytest.approx(wanted, rel=1e-11)
+
+
+@pytest.mark.parametrize(("scales", "share"), [([1, 4, 4], 16), ([0, 0, 0], 0)], ids=["a tie", "no means"])
+def test_an_exact_component_where_its_direction_is_not_determined(scales, share):
+    state = new_state(as_matrix(np.empty((0, 3))), 3, 1)
+    state.partition.sums[:], state.partition.sizes[:] = np.diag(scales), 1
+    assert fit_groups(state) == pytest.approx(share)
+    assert (state.loadings**2).sum() == pytest.approx(1)
+    assert ((state.loadings * scales) ** 2).sum() == pytest.approx(share)
