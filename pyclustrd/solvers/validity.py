@@ -65,10 +65,11 @@ def _by_block(
     def of_block(first: int) -> Floats:
         block = np.ascontiguousarray(rows[first : first + _BLOCK].T)
         sums = np.zeros((len(sizes), block.shape[1]))
+        distances, compared = np.empty((2, block.shape[1]))
         if presence is None:
-            _add_distances(rows, slots, block, sums)
+            _add_distances(rows, slots, block, sums, distances)
         else:
-            _add_gower_distances(rows, slots, block, sums, presence, squared)
+            _add_gower_distances(rows, slots, block, sums, presence, squared, distances, compared)
         return measure(sums, slots[first : first + _BLOCK].T, sizes, bounds)
 
     return np.hstack(parallel.run(of_block, range(0, len(rows), _BLOCK), n_jobs, progress="Distances"))
@@ -91,13 +92,12 @@ def _shares(squares: Floats, own_slots: Ints, sizes: Ints, bounds: Ints) -> Floa
 
 
 @kernel
-def _add_distances(points: Floats, slots: Ints, block: Floats, sums: Floats) -> None:
+def _add_distances(points: Floats, slots: Ints, block: Floats, sums: Floats, distances: Floats) -> None:
     """sums[slot, j] += the distances from column j of `block` to the rows in that slot.
 
     Every inner loop runs along the block, so it vectorises with no reordering of sums.
     """
     n_axes, width = block.shape
-    distances = np.empty(width)
     for row in range(len(points)):
         for j in range(width):
             distances[j] = 0.0
@@ -115,11 +115,17 @@ def _add_distances(points: Floats, slots: Ints, block: Floats, sums: Floats) -> 
 
 @kernel
 def _add_gower_distances(
-    points: Floats, slots: Ints, block: Floats, sums: Floats, presence: Ints, squared: bool
+    points: Floats,
+    slots: Ints,
+    block: Floats,
+    sums: Floats,
+    presence: Ints,
+    squared: bool,
+    distances: Floats,
+    compared: Floats,
 ) -> None:
     """As `_add_distances`. Two codes differ by 1 or more, and all else by 1 or less."""
     n_variables, width = block.shape
-    distances, compared = np.empty(width), np.empty(width)
     for row in range(len(points)):
         for j in range(width):
             distances[j], compared[j] = 0.0, n_variables
