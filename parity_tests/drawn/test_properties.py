@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 
-from pyclustrd.core.jit import step
+from pyclustrd.core.jit import kernel
 from pyclustrd.parity.ported import scoring
 from pyclustrd.solvers import disjoint, subspace
 from pyclustrd.solvers.assignment import assign_by_kmeans
@@ -84,7 +84,7 @@ def test_no_step_raises_the_criterion(call):
         assert later <= earlier + 1e-12 * (scaled**2).sum()
 
 
-@step
+@kernel
 def climb_exactly(matrix, state, labels, groups, tolerance, max_iter):
     copy_vector(labels, state.partition.labels)
     copy_vector(groups, state.parts.groups)

@@ -104,25 +104,25 @@ class Choice:
         return replace(self, method=method, seed=check_count("--seed", seed, -_LARGEST_SEED, _LARGEST_SEED))
 
     def fitter(self, n_jobs: int | None, **more: Any) -> "Fitter":
-        """`more` are further parameters of the search."""
+        """`more` are further parameters of the specification."""
         if self.like_r:
             from pyclustrd.methods.by_name import method_fitter
 
             return method_fitter(self.method, self.starts or self.declared.starts, **self.options)
 
-        from pyclustrd.fitting.fitter import search_fitter
+        from pyclustrd.fitting.fitter import spec_fitter
 
         more |= {"n_init": self.starts, "n_jobs": n_jobs if _has(self.declared, "n_jobs") else None}
         given = {name: value for name, value in more.items() if value is not None}
-        return search_fitter(imported(self.declared.search)(**self.options, **given))
+        return spec_fitter(imported(self.declared.spec)(**self.options, **given))
 
 
 def _has(method: Method, parameter: str) -> bool:
-    return any(known.name == parameter for known in fields(imported(method.search)))
+    return any(known.name == parameter for known in fields(imported(method.spec)))
 
 
 def methods_with(parameter: str) -> list[str]:
-    """The methods whose search has this parameter. Asking imports all of them."""
+    """The methods whose specification has this parameter. Asking imports all of them."""
     return [name for name, method in METHODS.items() if _has(method, parameter)]
 
 

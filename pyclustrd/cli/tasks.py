@@ -47,12 +47,12 @@ class FitTask:
     def run(self, table: "Table", choice: Choice, n_jobs: int | None) -> "Findings":
         from pyclustrd.cli import findings
 
-        search = imported(choice.declared.search)
-        if self.similarity is not None and (not hasattr(search, "similarity") or self.clusters is not None):
+        spec = imported(choice.declared.spec)
+        if self.similarity is not None and (not hasattr(spec, "similarity") or self.clusters is not None):
             takers = " or ".join(methods_with("similarity"))
             raise ValueError(f"--similarity needs --method {takers}, and takes the place of -k")
-        clusters = search.n_clusters if self.clusters is None and self.similarity is None else self.clusters
-        dimensions = search.n_components if self.dimensions is None else self.dimensions
+        clusters = spec.n_clusters if self.clusters is None and self.similarity is None else self.clusters
+        dimensions = spec.n_components if self.dimensions is None else self.dimensions
         if dimensions is not None and float(dimensions).is_integer():
             dimensions = int(dimensions)
         assert choice.seed is not None

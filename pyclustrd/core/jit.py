@@ -56,14 +56,6 @@ def inlined_kernel(function: Function) -> Function:
     return numba.njit(function, inline="always", **_OPTIONS)
 
 
-step = vectorised = kernel
-routine = inlined_kernel
-
-
-def by_reference(cls: Function) -> Function:
-    return cls
-
-
 @cache
 def _source_checksum(module: str) -> int:
     """Of a module's source, and of the compiled modules that it imports from, directly or not."""

@@ -11,7 +11,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Option:
-    """A parameter that the command line offers as --name. Its default there is the search's own."""
+    """A parameter that the command line offers as --name. Its default there is the specification's own."""
 
     name: str
     kind: type  # a bool is on unless --no-name is given
@@ -38,9 +38,9 @@ class Method:
 
     Attributes:
         name: as the `method` argument of `tuneclus` spells it. The command line takes it in lower case.
-        search: the subclass of `Search` that finds the best fit.
-        estimator: that search as a scikit-learn estimator, if it has one.
-        options: the parameters of the search that the command line offers.
+        spec: the subclass of `Spec` that holds its parameters and finds its best fit.
+        estimator: that specification as a scikit-learn estimator, if it has one.
+        options: the parameters of the specification that the command line offers.
         function: what gives R's fit, if R has one. It is called as
             `function(data, nclus=..., ndim=..., nstart=..., seed=..., **arguments, **options)`.
         spelling: the function's own names for those, or for options, where they differ.
@@ -55,7 +55,7 @@ class Method:
     """
 
     name: str
-    search: Any
+    spec: Any
     estimator: Any = None
     options: tuple[Option, ...] = ()
     function: Any = None

@@ -1,4 +1,4 @@
-"""scikit-learn's protocol around a method's search."""
+"""scikit-learn's protocol around a method's specification."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.inputs import Data, as_pandas, check_data, is_frame
-from pyclustrd.fitting.search import Search
-from pyclustrd.fitting.solution import Fitted, Solution
+from pyclustrd.fitting.solution import HasSolution, Solution
+from pyclustrd.fitting.spec import Spec
 
 
 class Clusterer(
-    Search, Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator
+    Spec, HasSolution, ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator
 ):
-    """`class Estimator(SomeSearch, Clusterer)` is a whole estimator, with the search's parameters.
+    """`class Estimator(SomeSpec, Clusterer)` is a whole estimator, with the specification's parameters.
 
     Attributes:
         labels_: each training row's cluster, from 0 by falling size.

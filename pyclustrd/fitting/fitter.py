@@ -12,7 +12,7 @@ import numpy as np
 
 from pyclustrd.core.arrays import Ints
 from pyclustrd.core.inputs import Data, is_frame
-from pyclustrd.fitting.solution import Fitted, Solution
+from pyclustrd.fitting.solution import HasSolution, Solution
 from pyclustrd.rbase.random import RRandom, as_stream
 
 Seed: TypeAlias = int | RRandom
@@ -27,13 +27,13 @@ class Fitter:
     read: Callable[[Any], Data]
 
 
-def search_fitter(search: Any) -> Fitter:
-    """Runs a `Search`, and numbers the clusters from 1."""
-    return Fitter(partial(_solve, search), search._read)
+def spec_fitter(spec: Any) -> Fitter:
+    """Solves a `Spec`, and numbers the clusters from 1."""
+    return Fitter(partial(_solve, spec), spec._read)
 
 
-def _solve(search: Any, data: Data, n_clusters: Any, n_dims: Any, seed: Seed) -> Solution:
-    return replace(replace(search, **_settings(search, n_clusters, n_dims, seed)).solve(data), first_label=1)
+def _solve(spec: Any, data: Data, n_clusters: Any, n_dims: Any, seed: Seed) -> Solution:
+    return replace(replace(spec, **_settings(spec, n_clusters, n_dims, seed)).solve(data), first_label=1)
 
 
 def _fit_clone(estimator: Any, data: Data, n_clusters: Any, n_dims: Any, seed: Seed) -> Any:
@@ -43,9 +43,9 @@ def _fit_clone(estimator: Any, data: Data, n_clusters: Any, n_dims: Any, seed: S
     return model.fit(data.table(copy=False))
 
 
-def _settings(search: Any, n_clusters: Any, n_dims: Any, seed: Seed) -> dict[str, Any]:
+def _settings(spec: Any, n_clusters: Any, n_dims: Any, seed: Seed) -> dict[str, Any]:
     settings = {"n_clusters": n_clusters} | ({} if n_dims is None else {"n_components": n_dims})
-    if hasattr(search, "random_state"):
+    if hasattr(spec, "random_state"):
         number = seed.draw_seeds(1)[0] if isinstance(seed, RRandom) else seed
         settings["random_state"] = int(number) % 2**32  # R's seeds can be negative
     return settings
@@ -92,7 +92,7 @@ def study_of(estimator: Any, table: Any, seed: Seed | None) -> Study:
     if isinstance(estimator, Fitter):
         return Study(estimator, estimator.read(table), as_stream(seed))
     *earlier, (name, last) = getattr(estimator, "steps", [("", estimator)])
-    if not (isinstance(last, Fitted) and hasattr(last, "solve")):
+    if not (isinstance(last, HasSolution) and hasattr(last, "solve")):
         raise TypeError(
             "the first argument must be one of pyclustrd's estimators, such as ReducedKMeans(), "
             f"or a pipeline that ends in one, not {last!r:.80}"

@@ -124,8 +124,8 @@ class Solution(Model):
         return self._summary({"within SS": within}, explained, between, *self.notes, *cautions, *lines)
 
 
-class Fitted:
-    """What can be done with any fit: an R-named result or an estimator, each of which has a `solution`."""
+class HasSolution:
+    """The methods that R-named results and estimators share, through their `solution`."""
 
     _usual_plot: ClassVar[str] = "rows"
 
@@ -145,7 +145,7 @@ class Fitted:
         return getattr(pyclustrd.plots, self._usual_plot)(solution_of(self), ax=ax, **options)
 
 
-class Result(Fitted, Summarised):
+class ClusteringResult(HasSolution, Summarised):
     """The result of an R-named function that clusters."""
 
     def predict(self, rows: Any) -> Labelled:

@@ -8,11 +8,11 @@ import numpy as np
 from pyclustrd.core.arrays import Ints, Labelled
 from pyclustrd.core.inputs import Data
 from pyclustrd.core.r_arguments import match_arg
-from pyclustrd.fitting.solution import Result, Solution
+from pyclustrd.fitting.solution import ClusteringResult, Solution
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ClustrdResult(Result):
+class ClustrdResult(ClusteringResult):
     """The fields of R's results, then three that R does not keep."""
 
     obscoord: Labelled

@@ -26,7 +26,7 @@ from pyclustrd.core.names import cluster_numbers, counted
 from pyclustrd.core.r_arguments import Choice, as_integer, match_arg
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.encoder import standardise
-from pyclustrd.fitting.solution import Result, Solution
+from pyclustrd.fitting.solution import ClusteringResult, Solution
 from pyclustrd.methods.dist import Dist
 from pyclustrd.rbase import long_double
 from pyclustrd.rbase.hartigan_wong import (
@@ -44,7 +44,7 @@ _MOST_ITERATIONS = 2**31 - 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class KMeansResult(Result):
+class KMeansResult(ClusteringResult):
     """The fields of R's `kmeans` object; `tot_withinss` is R's `tot.withinss`."""
 
     cluster: Labelled

@@ -12,7 +12,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 from pyclustrd.core.arrays import Floats
-from pyclustrd.fitting.solution import Fitted, Solution, solution_of
+from pyclustrd.fitting.solution import HasSolution, Solution, solution_of
 
 # A name such as $x$ is neither mathtext nor TeX.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
@@ -30,7 +30,7 @@ def field_of(result: Any, *names: str, needs: str) -> Any:
 
 def detail_of(fit: Any, name: str, needs: str) -> Any:
     """One of the results that only some methods have."""
-    solved = isinstance(fit, Solution | Fitted) or hasattr(fit, "steps")
+    solved = isinstance(fit, Solution | HasSolution) or hasattr(fit, "steps")
     if not solved or name not in (details := solution_of(fit).details):
         raise ValueError(f"this plot needs {needs}, and was given a {type(fit).__name__}.")
     return details[name]

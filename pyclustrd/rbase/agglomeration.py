@@ -13,7 +13,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import index, routine, vectorised
+from pyclustrd.core.jit import index, inlined_kernel, kernel
 from pyclustrd.rbase.distances import row_offset
 
 METHODS = ("ward.D", "single", "complete", "average", "mcquitty", "median", "centroid", "ward.D2")
@@ -43,7 +43,7 @@ def agglomerate(
     return pairs, np.sqrt(heights) if squares else heights
 
 
-@vectorised
+@kernel
 def _merge_all(
     condensed: Floats, method: int, work: Floats, places: Ints, pairs: Ints, heights: Floats, stop: Ints
 ) -> None:
@@ -89,7 +89,7 @@ def _merge_all(
                 )
 
 
-@routine
+@inlined_kernel
 def _slot(alive: Ints, n_alive: int, place: int) -> int:
     """Where `place` is in the sorted list of the places that hold a cluster."""
     low, high = 0, n_alive
@@ -102,7 +102,7 @@ def _slot(alive: Ints, n_alive: int, place: int) -> int:
     return low
 
 
-@vectorised
+@kernel
 def _fetch(
     condensed: Floats, offsets: Ints, place: int, alive: Ints, before: int, after: int, out: Floats
 ) -> None:
@@ -117,7 +117,7 @@ def _fetch(
         out[index(slot)] = condensed[index(row + alive[index(slot)])]
 
 
-@vectorised
+@kernel
 def _update(method: int, between: float, n_a: float, n_b: float, sizes: Floats, a: Floats, b: Floats) -> None:
     """Turn each cluster's distance to the first of two clusters, `a`, into that to their union."""
     for k in range(len(sizes)):
@@ -138,7 +138,7 @@ def _update(method: int, between: float, n_a: float, n_b: float, sizes: Floats, 
             a[k] = (n_a * a[k] + n_b * b[k] - n_a * n_b * between / (n_a + n_b)) / (n_a + n_b)
 
 
-@vectorised
+@kernel
 def _find_nearest(
     condensed: Floats, offsets: Ints, vacancy: Floats, place: int, end: int, nearest: Ints, least: Floats
 ) -> None:
@@ -147,7 +147,7 @@ def _find_nearest(
     nearest[place], least[place] = place + 1 + found, later[found] if found >= 0 else math.inf
 
 
-@vectorised
+@kernel
 def _first_least(values: Floats, vacancy: Floats) -> int:
     """Or -1 if all are vacant. Finds the first block that holds the least, and then its place in there."""
     found, best = -1, _rank(math.inf)
@@ -162,7 +162,7 @@ def _first_least(values: Floats, vacancy: Floats) -> int:
     return found
 
 
-@routine
+@inlined_kernel
 def _rank(value: float) -> int:
     """Integers in the order of the floats. Without fastmath, only their least is found by vectors."""
     bits: Any = np.float64(value).view(np.int64)

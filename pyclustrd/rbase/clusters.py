@@ -7,13 +7,13 @@ and compile to vector instructions.
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import index, routine, step
+from pyclustrd.core.jit import index, inlined_kernel, kernel
 from pyclustrd.rbase.lanes import WIDTH, Lanes, choose, load, spread, store
 
 BLOCK = 128  # points whose distances are kept together
 
 
-@routine
+@inlined_kernel
 def lane_distances(axes: Floats, first: int, centres: Floats, cluster: int) -> Lanes:
     """Squared distances from the points from `first` on to one centre, summed in R's order."""
     total = spread(0.0)
@@ -23,7 +23,7 @@ def lane_distances(axes: Floats, first: int, centres: Floats, cluster: int) -> L
     return total
 
 
-@step
+@kernel
 def squared_distance(axes: Floats, point: int, centres: Floats, cluster: int) -> float:
     total = 0.0
     for axis in range(len(axes)):
@@ -32,7 +32,7 @@ def squared_distance(axes: Floats, point: int, centres: Floats, cluster: int) ->
     return total
 
 
-@step
+@kernel
 def two_nearest(axes: Floats, centres: Floats, labels: Ints, seconds: Ints, distances: Floats) -> None:
     """Each point's nearest and second nearest centre; the lower number wins a tie.
 
@@ -53,7 +53,7 @@ def two_nearest(axes: Floats, centres: Floats, labels: Ints, seconds: Ints, dist
         store(distances, (len(centres) + 1, first % BLOCK), next_least)
 
 
-@step
+@kernel
 def update_means(axes: Floats, labels: Ints, centres: Floats, sizes: Ints) -> int:
     """Set `centres` (zero where empty) and `sizes`, and return the number of empty clusters."""
     for cluster in range(len(centres)):
@@ -75,7 +75,7 @@ def update_means(axes: Floats, labels: Ints, centres: Floats, sizes: Ints) -> in
     return n_empty
 
 
-@step
+@kernel
 def within_ss(axes: Floats, labels: Ints, centres: Floats) -> float:
     total = 0.0
     for point in range(len(labels)):

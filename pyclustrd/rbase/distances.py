@@ -9,7 +9,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import index, routine, vectorised
+from pyclustrd.core.jit import index, inlined_kernel, kernel
 
 METRICS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
 _EUCLIDEAN, _MAXIMUM, _MANHATTAN, _CANBERRA, _BINARY, _MINKOWSKI = range(6)
@@ -23,7 +23,7 @@ def row_starts(n_rows: int) -> Ints:
     return rows * n_rows - rows * (rows + 1) // 2
 
 
-@routine
+@inlined_kernel
 def row_offset(row: int, n_rows: int) -> int:
     """The distance of rows a < b is at a's offset plus b."""
     return row * n_rows - (row + 1) * (row + 2) // 2
@@ -42,7 +42,7 @@ def distances(points: Floats, metric: str = "euclidean", power: float = 2.0) -> 
     return condensed
 
 
-@vectorised
+@kernel
 def _fill(
     columns: Floats, metric: int, power: float, first: int, end: int, used: Floats, condensed: Floats
 ) -> None:
@@ -72,7 +72,7 @@ def _fill(
             _finish(metric, power, n_columns, used, totals)
 
 
-@vectorised
+@kernel
 def plain_distances(columns: Floats, row: int, begin: int, totals: Floats) -> None:
     """The usual case: Euclidean, and without gaps. It takes four columns a pass while it can."""
     whole = len(columns) - len(columns) % 4
@@ -92,7 +92,7 @@ def plain_distances(columns: Floats, row: int, begin: int, totals: Floats) -> No
         totals[pair] = math.sqrt(totals[pair])
 
 
-@vectorised
+@kernel
 def _add_terms(metric: int, power: float, own: float, others: Floats, totals: Floats) -> None:
     """A term that is NaN fails every comparison, and so adds nothing."""
     if metric == _EUCLIDEAN or (metric == _MINKOWSKI and power == 2):
@@ -121,7 +121,7 @@ def _add_terms(metric: int, power: float, own: float, others: Floats, totals: Fl
             totals[pair] += gap**power if gap > 0 else 0.0
 
 
-@vectorised
+@kernel
 def _count_terms(metric: int, own: float, others: Floats, used: Floats) -> None:
     """Two zeros are no term of the Canberra or the binary distance. The latter notes that it saw them."""
     least = _TINY if metric == _CANBERRA else 0.0 if metric == _BINARY else -1.0
@@ -131,7 +131,7 @@ def _count_terms(metric: int, own: float, others: Floats, used: Floats) -> None:
         used[pair] += 1.0 if size > least else for_zeros if size == 0 else 0.0
 
 
-@vectorised
+@kernel
 def _finish(metric: int, power: float, n_columns: int, used: Floats, totals: Floats) -> None:
     """A sum over fewer columns is scaled up to all of them."""
     for pair in range(len(totals)):

@@ -13,7 +13,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, by_reference, index, step, vectorised
+from pyclustrd.core.jit import any_int, index, kernel
 from pyclustrd.rbase.clusters import (
     BLOCK,
     as_axes,
@@ -31,7 +31,6 @@ _SCREEN_FROM = 24  # below this cluster size, one transfer moves a centre too fa
 _WIDEST_RATIO = 1.09  # just over the quick stage's `ratio` for clusters of that size
 
 
-@by_reference
 class Workspace(NamedTuple):
     """Scratch space for one k-means at a time."""
 
@@ -69,14 +68,14 @@ def workspace(n_points: int, n_clusters: int, n_axes: int) -> Workspace:
     )
 
 
-@step
+@kernel
 def _resize(counts: Ints, weights: Floats, cluster: int, size: int) -> None:
     counts[_SIZE, cluster] = size
     weights[_JOIN, cluster] = size / (size + 1.0)
     weights[_LEAVE, cluster] = size / (size - 1.0) if size > 1 else np.inf
 
 
-@step
+@kernel
 def _transfer(
     axes: Floats, centres: Floats, counts: Ints, weights: Floats, point: int, source: int, target: int
 ) -> None:
@@ -88,14 +87,14 @@ def _transfer(
     _resize(counts, weights, target, joining + 1)
 
 
-@step
+@kernel
 def _anchor(centres: Floats, anchors: Floats) -> None:
     for cluster in range(len(centres)):
         for axis in range(centres.shape[1]):
             anchors[cluster, axis] = centres[cluster, axis]
 
 
-@step
+@kernel
 def _drift(centres: Floats, anchors: Floats, source: int, target: int, drift: float) -> float:
     """The farthest that any centre has been from its anchor, now that these two have moved."""
     left = joined = 0.0
@@ -107,7 +106,7 @@ def _drift(centres: Floats, anchors: Floats, source: int, target: int, drift: fl
     return moved if moved > drift else drift
 
 
-@step
+@kernel
 def _optimal_stage(
     axes: Floats, centres: Floats, labels: Ints, space: Workspace, calm: int
 ) -> tuple[int, float]:
@@ -166,7 +165,7 @@ def _optimal_stage(
     return calm, earlier_drift + drift
 
 
-@vectorised
+@kernel
 def _list_unsafe(safe_until: Floats, first: int, end: int, reach: float, listed: Ints) -> int:
     """Listing them first spares the quick stage a test for each point that is hard to predict."""
     n_listed = 0
@@ -176,7 +175,7 @@ def _list_unsafe(safe_until: Floats, first: int, end: int, reach: float, listed:
     return n_listed
 
 
-@step
+@kernel
 def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace, earlier_drift: float) -> int:
     """Offer a point its second cluster, lap after lap. Returns the last transfer's step, or -1 at the cap.
 
@@ -236,7 +235,7 @@ def _quick_stage(axes: Floats, centres: Floats, labels: Ints, space: Workspace, 
     return -1
 
 
-@step
+@kernel
 def transfer_points(
     axes: Floats, centres: Floats, labels: Ints, space: Workspace, max_iter: int
 ) -> tuple[int, int]:

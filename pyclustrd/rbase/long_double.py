@@ -10,7 +10,7 @@ from fractions import Fraction
 import numpy as np
 
 from pyclustrd.core.arrays import Floats
-from pyclustrd.core.jit import step
+from pyclustrd.core.jit import kernel
 
 _BITS = 64
 _EXPONENT = 0x7FF << 52  # the bits of a double that hold it
@@ -64,7 +64,7 @@ def _paired_sums(values: Floats, origins: Floats | None = None) -> Floats:
     return sums
 
 
-@step
+@kernel
 def _accumulate(values: Floats, origins: Floats | None, sums: Floats) -> None:
     for row in range(len(values)):
         for column in range(values.shape[1]):
@@ -76,7 +76,7 @@ def _accumulate(values: Floats, origins: Floats | None, sums: Floats) -> None:
             sums[0, column], sums[1, column] = add(sums[0, column], sums[1, column], high, low)
 
 
-@step
+@kernel
 def add(high: float, low: float, other_high: float, other_low: float) -> tuple[float, float]:
     """The sum of two long doubles."""
     rough, error = _two_sum(high, other_high)
@@ -97,7 +97,7 @@ def add(high: float, low: float, other_high: float, other_low: float) -> tuple[f
     return high, kept
 
 
-@step
+@kernel
 def _two_sum(a: float, b: float) -> tuple[float, float]:
     """The rounded sum, and exactly what the rounding lost (Knuth)."""
     rough = a + b

@@ -8,7 +8,7 @@ state goes, and outlasts a new seed, as in R.
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import any_int, kernel, step
+from pyclustrd.core.jit import any_int, kernel
 
 STATE_SIZE = 625
 
@@ -23,7 +23,7 @@ def seed_state(state: Words, seed: int) -> None:
     state[0] = 624
 
 
-@step
+@kernel
 def _twist(state: Words) -> None:
     for word in range(624):
         following = word + 1 if word < 623 else 0
@@ -33,7 +33,7 @@ def _twist(state: Words) -> None:
     state[0] = 0
 
 
-@step
+@kernel
 def uniform(state: Words) -> float:
     """One draw from the open interval (0, 1)."""
     if state[0] >= 624:
@@ -47,7 +47,7 @@ def uniform(state: Words) -> float:
     return float(word) / 4294967296.0 if word else 0.5 / 4294967295.0
 
 
-@step
+@kernel
 def index_below(state: Words, count: int) -> int:
     """One of 0 .. count - 1, as `sample` draws it: 16 bits a uniform, rejecting values past the end."""
     if len(state) > STATE_SIZE:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_bool, any_int, step
+from pyclustrd.core.jit import any_bool, any_int, kernel
 from pyclustrd.rbase.clusters import squared_distance, two_nearest, update_means, within_ss
 from pyclustrd.rbase.hartigan_wong import EMPTY_CLUSTER, TOO_MANY_CLUSTERS, Workspace, transfer_points
 from pyclustrd.solvers.linalg import copy_matrix
@@ -13,7 +13,7 @@ from pyclustrd.solvers.partition import Partition, place_centroids
 Assignment = Callable[[Partition, Floats, Workspace], None]
 
 
-@step
+@kernel
 def _cholesky_means(scores: Floats, labels: Ints, centroids: Floats, sizes: Ints) -> int:
     """As `update_means`, but rounded as clustrd's are: that ranks rows or centres which would tie."""
     n_empty = update_means(scores, labels, centroids, sizes)
@@ -27,7 +27,7 @@ def _cholesky_means(scores: Floats, labels: Ints, centroids: Floats, sizes: Ints
     return n_empty
 
 
-@step
+@kernel
 def _refill_from_closest(
     scores: Floats, centroids: Floats, labels: Ints, sizes: Ints, distances: Floats
 ) -> None:
@@ -58,7 +58,7 @@ def _refill_from_closest(
                 labels[chosen], sizes[cluster] = cluster, 1
 
 
-@step
+@kernel
 def _any_coincide(centroids: Floats) -> bool:
     for cluster in range(len(centroids)):
         for other in range(cluster):
@@ -67,7 +67,7 @@ def _any_coincide(centroids: Floats) -> bool:
     return False
 
 
-@step
+@kernel
 def assign_by_kmeans(
     partition: Partition, loadings: Floats, space: Workspace, rank_ties: bool = False
 ) -> None:
@@ -83,7 +83,7 @@ def assign_by_kmeans(
     relabel(partition, space, any_bool(False))
 
 
-@step
+@kernel
 def relabel(partition: Partition, space: Workspace, by_lloyd: bool) -> bool:
     """clustrd's step from the `first_centres`: Hartigan-Wong or, if that meets an empty cluster, Lloyd.
 
@@ -99,7 +99,7 @@ def relabel(partition: Partition, space: Workspace, by_lloyd: bool) -> bool:
     return True
 
 
-@step
+@kernel
 def _assign_by_lloyd(scores: Floats, centroids: Floats, labels: Ints, space: Workspace) -> None:
     """clustrd's own k-means, from the `centroids`."""
     sizes = space.sizes
@@ -115,7 +115,7 @@ def _assign_by_lloyd(scores: Floats, centroids: Floats, labels: Ints, space: Wor
         previous = within
 
 
-@step
+@kernel
 def assign_to_nearest(partition: Partition, loadings: Floats, space: Workspace) -> None:
     """CDpca's step: rows to their nearest centroids; an empty cluster takes half of the largest."""
     labels, _, _, _, scores, centroids = partition

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, by_reference, step
+from pyclustrd.core.jit import any_int, kernel
 from pyclustrd.solvers.linalg import EigenSpace, copy_matrix, dot, eigen_space, leading_eigenpairs
 from pyclustrd.solvers.partition import Partition
 
@@ -22,7 +22,6 @@ _WARM_TOLERANCE, _WARM_STEPS = 1e-2, 5
 _FROM, _TO = 0, 1  # the rows of `trial`: the group that a variable leaves, and the one that it joins
 
 
-@by_reference
 class Components(NamedTuple):
     groups: Ints  # p: each variable's group
     counts: Ints  # q: each group's number of variables
@@ -57,7 +56,7 @@ def empty_components(n_variables: int, n_clusters: int, n_axes: int, exact: bool
     )
 
 
-@step
+@kernel
 def _tally(parts: Components, variable: int, group: int, sign: float) -> None:
     means, grams = parts.means, parts.grams
     parts.counts[group] += 1 if sign > 0 else -1
@@ -68,7 +67,7 @@ def _tally(parts: Components, variable: int, group: int, sign: float) -> None:
             grams[group, a, b] += weight * means[variable, b]
 
 
-@step
+@kernel
 def gather(parts: Components, partition: Partition) -> None:
     """Take up a new partition: the means and each group's sums change, the loadings do not."""
     n_variables, n_clusters = parts.means.shape
@@ -86,7 +85,7 @@ def gather(parts: Components, partition: Partition) -> None:
         _tally(parts, variable, parts.groups[variable], 1.0)
 
 
-@step
+@kernel
 def _power_method(parts: Components, group: int, variable: int, sign: float, slot: int, warm: bool) -> float:
     """The share of F of `group` with `variable` added (sign 1), taken out (-1) or neither (0).
 
@@ -134,7 +133,7 @@ def _power_method(parts: Components, group: int, variable: int, sign: float, slo
     return value
 
 
-@step
+@kernel
 def _exact_share(gram: Floats, eigen: EigenSpace | None, direction: Floats) -> float:
     """A group's share of F, and its direction. Both are zero if its cluster means are."""
     if eigen is None:
@@ -147,7 +146,7 @@ def _exact_share(gram: Floats, eigen: EigenSpace | None, direction: Floats) -> f
     return value
 
 
-@step
+@kernel
 def _ceiling(grams: Floats, group: int, means: Floats, variable: int) -> float:
     """A bound on the share of F of `group` with `variable` added: no eigenvalue is above C's norm."""
     total = 0.0
@@ -160,14 +159,14 @@ def _ceiling(grams: Floats, group: int, means: Floats, variable: int) -> float:
     return math.sqrt(total)
 
 
-@step
+@kernel
 def _adopt(parts: Components, group: int, slot: int, value: float) -> None:
     parts.values[group], parts.refitted[group] = value, 1
     for a in range(parts.means.shape[1]):
         parts.directions[group, a] = parts.trial[slot, a]
 
 
-@step
+@kernel
 def refit(parts: Components, exact: bool) -> None:
     """Fit every component afresh: exactly, or as R does."""
     slot = any_int(_FROM)
@@ -179,7 +178,7 @@ def refit(parts: Components, exact: bool) -> None:
         _adopt(parts, group, slot, value)
 
 
-@step
+@kernel
 def move_variables(parts: Components, record: float, exact: bool) -> float:
     """Try each variable in each group, keeping a move that lifts F above `record`; returns the new record.
 
@@ -222,7 +221,7 @@ def move_variables(parts: Components, record: float, exact: bool) -> float:
     return record
 
 
-@step
+@kernel
 def write_loadings(parts: Components, loadings: Floats) -> None:
     """Bring the loadings (q x p) of the refitted groups up to date."""
     for group in range(len(loadings)):

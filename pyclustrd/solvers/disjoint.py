@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_bool, by_reference, routine, step
+from pyclustrd.core.jit import any_bool, inlined_kernel, kernel
 from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.solvers.assignment import Assignment, assign_to_nearest
@@ -33,7 +33,6 @@ from pyclustrd.solvers.partition import (
 from pyclustrd.solvers.principal import principal_axes
 
 
-@by_reference
 class DisjointState(NamedTuple):
     """What one descent works on."""
 
@@ -60,7 +59,7 @@ def descent_work(matrix: DataMatrix, n_clusters: int, n_axes: int) -> float:
     return 10.0 * n_axes * (n_rows * (n_variables + 5 * n_clusters) + 30 * n_variables * n_clusters**2)
 
 
-@step
+@kernel
 def _rescore(state: DisjointState) -> float:
     """F for the present loadings and partition, with each component's share of it."""
     loadings, partition, parts, _ = state
@@ -76,7 +75,7 @@ def _rescore(state: DisjointState) -> float:
     return total
 
 
-@routine
+@inlined_kernel
 def descend(
     matrix: DataMatrix, state: DisjointState, assign: Assignment, exact: bool, tolerance: float, max_iter: int
 ) -> tuple[float, int]:
@@ -110,7 +109,7 @@ def descend(
     return reached, iteration
 
 
-@step
+@kernel
 def climb_from(
     matrix: DataMatrix, state: DisjointState, labels: Ints, groups: Ints, tolerance: float, max_iter: int
 ) -> tuple[float, int]:

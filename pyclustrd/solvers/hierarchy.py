@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, step
+from pyclustrd.core.jit import any_int, kernel
 from pyclustrd.rbase.agglomeration import agglomerate
 from pyclustrd.rbase.distances import distances
 
@@ -72,7 +72,7 @@ def leaf_order(pairs: Ints, first_shown: int = 0) -> Ints:
     return order
 
 
-@step
+@kernel
 def _walk(pairs: Ints, first_shown: int, waiting: Ints, order: Ints) -> None:
     n_rows, depth = len(pairs) + 1, 0
     waiting[0] = 2 * n_rows - 2
@@ -92,7 +92,7 @@ def as_in_r(pairs: Ints) -> tuple[Ints, Ints]:
     return merge, order
 
 
-@step
+@kernel
 def _renumber(pairs: Ints, merge: Ints, waiting: Ints, order: Ints) -> None:
     _walk(pairs, any_int(0), waiting, order)
     for position in range(len(order)):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyclustrd.core.arrays import Floats
-from pyclustrd.core.jit import index, step
+from pyclustrd.core.jit import index, kernel
 from pyclustrd.rbase.clusters import as_axes
 from pyclustrd.solvers.matrix import DataMatrix
 
@@ -18,7 +18,7 @@ def level_means(matrix: DataMatrix, points: Floats) -> Floats:
     return sums / counts[:, None]
 
 
-@step
+@kernel
 def _sum_by_level(codes: Any, axes: Floats, sums: Floats, counts: Floats) -> None:
     for row in range(len(codes)):
         for variable in range(codes.shape[1]):

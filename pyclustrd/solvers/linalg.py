@@ -9,28 +9,28 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, by_reference, step, vectorised
+from pyclustrd.core.jit import any_int, kernel
 from pyclustrd.rbase.lanes import WIDTH, load, store
 
 _EPSILON = 2.0**-52
 _ROWS_AT_ONCE = 64 * WIDTH  # whole lanes, and few enough to keep a stretch of the scores in the fastest cache
 
 
-@step
+@kernel
 def copy_vector(source: Ints, target: Ints) -> None:
     """`target[:] = source`, which itself takes Numba seconds to compile."""
     for position in range(len(source)):
         target[position] = source[position]
 
 
-@step
+@kernel
 def copy_matrix(source: Floats, target: Floats) -> None:
     for row in range(source.shape[0]):
         for position in range(source.shape[1]):
             target[row, position] = source[row, position]
 
 
-@step
+@kernel
 def dot(left: Floats, i: int, right: Floats, j: int) -> float:
     """Row i of `left` times row j of `right`."""
     total = 0.0
@@ -39,7 +39,7 @@ def dot(left: Floats, i: int, right: Floats, j: int) -> float:
     return total
 
 
-@step
+@kernel
 def multiply(columns: Floats, loadings: Floats, scores: Floats) -> None:
     """scores (d x n) = the first p columns of loadings, times columns (p x n)."""
     n_variables, n_rows = columns.shape
@@ -61,7 +61,7 @@ def multiply(columns: Floats, loadings: Floats, scores: Floats) -> None:
                     store(scores, (axis, row), load(scores, (axis, row)) + part if j else part)
 
 
-@step
+@kernel
 def orthonormalise(vectors: Floats) -> None:
     """Gram-Schmidt, in order. A row that adds no direction gives way to a coordinate axis that does."""
     width = vectors.shape[1]
@@ -85,7 +85,6 @@ def orthonormalise(vectors: Floats) -> None:
             vectors[row, position] *= shrink
 
 
-@by_reference
 class EigenSpace(NamedTuple):
     """A symmetric eigenproblem: fill `matrix`, call `leading_eigenpairs`, read `values` and `vectors`."""
 
@@ -102,7 +101,7 @@ def eigen_space(size: int, n_wanted: int) -> EigenSpace:
     return EigenSpace(*(np.empty(shape) for shape in shapes))
 
 
-@vectorised
+@kernel
 def _tridiagonalise(matrix: Floats, bands: Floats) -> None:
     """Householder's reduction. Row i of `matrix` is left holding step i's reflector, of length sqrt 2."""
     for last in range(len(matrix) - 1, -1, -1):
@@ -135,7 +134,7 @@ def _tridiagonalise(matrix: Floats, bands: Floats) -> None:
                 matrix[i, j] -= v * bands[2, j] + w * matrix[last, j]
 
 
-@step
+@kernel
 def _diagonalise(bands: Floats, turns: Floats) -> int:
     """Implicit QL steps with Wilkinson's shift. Records the rotations, and returns their number."""
     size, n_turns = bands.shape[1], 0
@@ -169,7 +168,7 @@ def _diagonalise(bands: Floats, turns: Floats) -> int:
     return n_turns
 
 
-@step
+@kernel
 def leading_eigenpairs(space: EigenSpace) -> None:
     """The algebraically largest eigenvalues, in falling order, and their vectors. Destroys the matrix."""
     matrix, values, vectors, bands, turns = space

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats
-from pyclustrd.core.jit import any_int, by_reference, step
+from pyclustrd.core.jit import any_int, kernel
 from pyclustrd.rbase.lanes import WIDTH, load, spread, store, total
 from pyclustrd.solvers.linalg import multiply, orthonormalise
 
@@ -23,7 +23,6 @@ _SPLIT = 0.47  # not a half, which in a balanced design could land on an eigenva
 _MAX_ITER = 60
 
 
-@by_reference
 class Spectrum(NamedTuple):
     """The eigenpairs of F, in falling order."""
 
@@ -32,7 +31,6 @@ class Spectrum(NamedTuple):
     columns: Floats  # each column a vector
 
 
-@by_reference
 class LowRank(NamedTuple):
     spectrum: Spectrum
     rows: Floats  # (k + 1) x p: Z, then the iterate x
@@ -54,7 +52,7 @@ def new_low_rank(spectrum: Spectrum, rank: int, n_wanted: int) -> LowRank:
     return LowRank(spectrum, *map(np.empty, shapes))
 
 
-@step
+@kernel
 def _dot(left: Floats, i: int, right: Floats, j: int) -> float:
     """As `linalg.dot`, but quicker on long rows, and rounded otherwise."""
     sums = spread(0.0)
@@ -63,7 +61,7 @@ def _dot(left: Floats, i: int, right: Floats, j: int) -> float:
     return total(sums)
 
 
-@step
+@kernel
 def _count_above(poles: Floats, rows: Floats, divided: Floats, small: Floats, shift: float) -> int:
     """The number of eigenvalues above `shift`. Leaves the system G y = Z (s - D)^-1 x in triangular form."""
     count, rank = 0, len(small)
@@ -83,7 +81,7 @@ def _count_above(poles: Floats, rows: Floats, divided: Floats, small: Floats, sh
     return count
 
 
-@step
+@kernel
 def _iterate(problem: LowRank) -> tuple[float, float]:
     """Replace x by (s - A)^-1 x, of unit length. Returns its Rayleigh quotient, and the residual's length."""
     spectrum, rows, divided, small, weights, mixed, _ = problem
@@ -109,7 +107,7 @@ def _iterate(problem: LowRank) -> tuple[float, float]:
     return value, math.sqrt(_dot(mixed, only, mixed, only))
 
 
-@step
+@kernel
 def solve_low_rank(problem: LowRank | None, means: Floats, share: float, found: Floats) -> bool:
     """Whether the vectors could be found. Only then are they written to `found` (d x p)."""
     if problem is None:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyclustrd.core.arrays import Floats, Ints, count_distinct
-from pyclustrd.core.jit import by_reference, index, step
+from pyclustrd.core.jit import index, kernel
 from pyclustrd.rbase.clusters import as_axes
 from pyclustrd.rbase.lanes import WIDTH, load, store
 from pyclustrd.solvers.linalg import multiply
@@ -21,7 +21,6 @@ from pyclustrd.solvers.linalg import multiply
 _TILE = 64  # rows whose scores are summed together
 
 
-@by_reference
 class Categories(NamedTuple):
     """Categorical variables, whose L levels are numbered straight through."""
 
@@ -46,7 +45,6 @@ def code_categories(codes: Sequence[Any], n_levels: Sequence[int], heights: Any,
     return Categories(numbered, np.repeat(np.arange(len(codes), dtype=np.int64), n_levels), heights, offsets)
 
 
-@by_reference
 class DataMatrix(NamedTuple):
     """X (n x p). Build one with `as_matrix`. Kernels use the fields, and Python the methods."""
 
@@ -156,7 +154,7 @@ def as_matrix(numeric: Floats | DataMatrix, categories: Categories | None = None
     return DataMatrix(as_axes(numeric), categories)
 
 
-@step
+@kernel
 def _tabulate(numeric: Floats, codes: NDArray[np.int32], pairs: Floats, sums: Floats) -> None:
     """Count the pairs of levels (in the upper triangle), and sum the numeric columns within each level."""
     for row in range(len(codes)):
@@ -168,7 +166,7 @@ def _tabulate(numeric: Floats, codes: NDArray[np.int32], pairs: Floats, sums: Fl
                 sums[level, column] += numeric[column, row]
 
 
-@step
+@kernel
 def _add_level_scores(categories: Categories | None, loadings: Floats, scores: Floats, scratch: Any) -> None:
     """The axes are the lanes. `parts` holds what each level adds, and then what all rows begin with."""
     if categories is None:
@@ -192,7 +190,7 @@ def _add_level_scores(categories: Categories | None, loadings: Floats, scores: F
                     out[row] = out[row] + tile[row, lane] if n_numeric else tile[row, lane]
 
 
-@step
+@kernel
 def _sum_parts(codes: Any, parts: Floats, tile: Floats) -> None:
     if parts.shape[1] != WIDTH:  # never: it spares each load a test
         return
@@ -203,14 +201,14 @@ def _sum_parts(codes: Any, parts: Floats, tile: Floats) -> None:
         store(tile, (row, 0), total)
 
 
-@step
+@kernel
 def project(matrix: DataMatrix, loadings: Floats, scores: Floats, scratch: Floats | None) -> None:
     """scores (d x n) = loadings (d x p) times X'. Each thread needs its own `matrix.level_scratch()`."""
     multiply(matrix.numeric, loadings, scores)
     _add_level_scores(matrix.categories, loadings, scores, scratch)
 
 
-@step
+@kernel
 def _move_levels(
     categories: Categories | None, sources: Ints, targets: Ints, sums: Floats, sizes: Ints
 ) -> None:
@@ -247,7 +245,7 @@ def _move_levels(
             )
 
 
-@step
+@kernel
 def move_rows(matrix: DataMatrix, sources: Ints, targets: Ints, sums: Floats, sizes: Ints) -> int:
     """Move each row from its source cluster (-1 for none) to its target, in the clusters' `sums` and `sizes`.
 

@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import by_reference, step
+from pyclustrd.core.jit import kernel
 from pyclustrd.solvers.linalg import dot
 from pyclustrd.solvers.matrix import DataMatrix, move_rows
 
 
-@by_reference
 class Partition(NamedTuple):
     labels: Ints  # as the assignment step left them
     counted: Ints  # as `sums` and `sizes` know them
@@ -31,7 +30,7 @@ def empty_partition(n_rows: int, n_variables: int, n_clusters: int, n_axes: int)
     )
 
 
-@step
+@kernel
 def forget(partition: Partition) -> None:
     """Make the next `recount` start from nothing, so that no rounding passes from one start to the next."""
     for row in range(len(partition.counted)):
@@ -42,13 +41,13 @@ def forget(partition: Partition) -> None:
             partition.sums[cluster, variable] = 0.0
 
 
-@step
+@kernel
 def recount(matrix: DataMatrix, partition: Partition) -> int:
     """Bring the sums up to date with the labels, at a cost only for rows that moved. Returns how many did."""
     return move_rows(matrix, partition.counted, partition.labels, partition.sums, partition.sizes)
 
 
-@step
+@kernel
 def place_centroids(partition: Partition, loadings: Floats) -> None:
     """The cluster means in the subspace. An empty cluster sits at the origin, as in R."""
     _, _, sums, sizes, _, centroids = partition

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats
-from pyclustrd.core.jit import any_int, by_reference, step
+from pyclustrd.core.jit import any_int, kernel
 from pyclustrd.rbase.clusters import within_ss
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.solvers.assignment import assign_by_kmeans
@@ -36,7 +36,6 @@ REDUCED = 0.5  # the alpha at which only the cluster means shape the loadings
 PERFECT = 1e-12  # a criterion of factorial k-means below this share of each axis's spread is rounding
 
 
-@by_reference
 class SubspaceModel(NamedTuple):
     """The data, and what a descent needs of them that no partition changes."""
 
@@ -104,7 +103,7 @@ def descent_work(model: SubspaceModel, n_clusters: int, n_axes: int) -> float:
     return 10.0 * (n_rows * n_axes * (n_variables + 10 * n_clusters) + len(model.fixed) ** 3)
 
 
-@step
+@kernel
 def axes_of_clusters(means: Floats, eigen: EigenSpace, loadings: Floats) -> None:
     """The right singular vectors of M (k x p), from the k x k problem in M M': M'u for each eigenvector u.
 
@@ -124,7 +123,7 @@ def axes_of_clusters(means: Floats, eigen: EigenSpace, loadings: Floats) -> None
     orthonormalise(loadings)
 
 
-@step
+@kernel
 def update_loadings(
     model: SubspaceModel, partition: Partition, loadings: Floats, scratch: LoadingsScratch
 ) -> None:
@@ -152,7 +151,7 @@ def update_loadings(
         copy_matrix(eigen.vectors, loadings)
 
 
-@step
+@kernel
 def _rescore(model: SubspaceModel, state: SubspaceState) -> float:
     """Project the rows and centroids on the loadings, and return the criterion."""
     loadings, partition, middle = state.loadings, state.partition, state.mean_score
@@ -181,7 +180,7 @@ def _rescore(model: SubspaceModel, state: SubspaceState) -> float:
     return criterion if criterion > (PERFECT * narrowest if model.alpha == 0 else 0.0) else 0.0
 
 
-@step
+@kernel
 def descend(model: SubspaceModel, state: SubspaceState, tolerance: float, max_iter: int) -> float:
     """Descend from the state's labels and loadings until a step gains at most `tolerance` of the criterion.
 

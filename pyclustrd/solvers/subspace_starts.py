@@ -8,7 +8,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import any_int, by_reference, step
+from pyclustrd.core.jit import any_int, kernel
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import fill_uniforms, seed_state, uniform
 from pyclustrd.solvers.linalg import (
@@ -37,7 +37,6 @@ _TOLERANCE = 1e-6
 _MAX_ITER = 100_000  # clustrd has no limit
 
 
-@by_reference
 class _Draw(NamedTuple):
     uniforms: Floats  # d x p
     axes: Floats  # d x p
@@ -82,7 +81,7 @@ def _best_of_batch(
     return parallel.interruptible(work, _run_starts, *arguments), labels, loadings
 
 
-@step
+@kernel
 def _draw_axes(stream: Words, draw: _Draw) -> None:
     """The singular vectors of uniform draws, as in clustrd.
 
@@ -99,7 +98,7 @@ def _draw_axes(stream: Words, draw: _Draw) -> None:
     orthonormalise(axes)
 
 
-@step
+@kernel
 def _run_starts(
     model: SubspaceModel,
     state: SubspaceState,

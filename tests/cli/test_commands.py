@@ -132,7 +132,7 @@ def test_fit_loads_only_what_it_uses():
     script = "import sys; from pyclustrd.cli import main; main(['fit', 'economies']); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
     loaded = set(done.stdout.splitlines()[-1].split())
-    assert "pyclustrd.methods.subspace.search" in loaded
+    assert "pyclustrd.methods.subspace.spec" in loaded
     assert not loaded & {"sklearn", "matplotlib", "narwhals", "scipy.cluster", "pyclustrd.selection"}
 
 

@@ -18,7 +18,7 @@ from pyclustrd.cli import main
 from pyclustrd.fitting.declaration import imported
 from pyclustrd.fitting.estimator import Clusterer
 from pyclustrd.fitting.model import OwnCluster
-from pyclustrd.fitting.solution import Result
+from pyclustrd.fitting.solution import ClusteringResult
 from pyclustrd.methods import METHODS
 from pyclustrd.methods.by_name import method_fitter
 
@@ -46,13 +46,13 @@ def tables(method):
 
 
 @cache
-def _as_estimator(search):
-    return type("Estimator", (imported(search), Clusterer), {})
+def _as_estimator(spec):
+    return type("Estimator", (imported(spec), Clusterer), {})
 
 
 def estimator(method, **parameters):
-    """A method without an estimator has its search tested in the form of one."""
-    model = imported(method.estimator or _as_estimator(method.search))(n_clusters=4, n_components=2)
+    """A method without an estimator has its specification tested in the form of one."""
+    model = imported(method.estimator or _as_estimator(method.spec))(n_clusters=4, n_components=2)
     quick = {"n_init": 6, "random_state": 1} | parameters
     return model.set_params(**{name: quick[name] for name in quick.keys() & model.get_params()})
 
@@ -73,7 +73,7 @@ def test_fitted_rows_get_their_clusters_and_scores_back(method):
         with warnings.catch_warnings(record=True) as said:
             warnings.simplefilter("always")
             moved = (fit.predict(known) != solution.labels + solution.first_label).any()
-        if method.estimator or isinstance(fit, Result):
+        if method.estimator or isinstance(fit, ClusteringResult):
             assert moved == bool(said) == ("predict gives" in repr(fit.summary()))
         if not (moved and isinstance(solution.rule, OwnCluster)):
             np.testing.assert_allclose(fit.transform(known), solution.scores, atol=1e-10)
@@ -192,7 +192,7 @@ def test_each_command_runs_and_repeats(method):
 
 
 def test_the_declared_options_are_the_estimators(method):
-    assert isinstance(estimator(method), imported(method.search))
+    assert isinstance(estimator(method), imported(method.spec))
     assert {option.name for option in method.options} <= set(estimator(method).get_params())
 
 

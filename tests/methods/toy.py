@@ -9,8 +9,8 @@ from pyclustrd.fitting.declaration import SCALE, Method, Option
 from pyclustrd.fitting.encoder import standardise
 from pyclustrd.fitting.estimator import Clusterer
 from pyclustrd.fitting.model import Rule
-from pyclustrd.fitting.search import Search
-from pyclustrd.fitting.solution import Result, Solution
+from pyclustrd.fitting.solution import ClusteringResult, Solution
+from pyclustrd.fitting.spec import Spec
 from pyclustrd.solvers.principal import principal_axes
 
 
@@ -23,7 +23,7 @@ class BetweenCuts(Rule, kind="between cuts"):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class SliceSearch(Search):
+class SliceSpec(Spec):
     """Cuts the first principal component at its quantiles, each raised to the power `skew`."""
 
     scale: bool = True
@@ -48,18 +48,18 @@ class SliceSearch(Search):
         )
 
 
-class Slices(SliceSearch, Clusterer):
+class Slices(SliceSpec, Clusterer):
     pass
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SlicesResult(Result):
+class SlicesResult(ClusteringResult):
     solution: Solution
 
 
 def slices(data, nclus, ndim, nstart, seed, scale=True, skew=1.0):
-    return SlicesResult(replace(SliceSearch(nclus, ndim, scale=scale, skew=skew).solve(data), first_label=1))
+    return SlicesResult(replace(SliceSpec(nclus, ndim, scale=scale, skew=skew).solve(data), first_label=1))
 
 
 SKEW = Option("skew", float, "Above 1 makes the first slices smaller.")
-SLICES = Method("slices", SliceSearch, Slices, options=(SCALE, SKEW), function=slices)
+SLICES = Method("slices", SliceSpec, Slices, options=(SCALE, SKEW), function=slices)

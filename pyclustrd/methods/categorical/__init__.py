@@ -5,15 +5,15 @@ from pyclustrd.methods import declare
 
 ALPHAK = Option("alphak", float, "The weight of the variables against the clusters, above 0 and up to 1.")
 
-for _name, _search, _options in [
-    ("clusCA", "ClusCASearch", ()),
-    ("iFCB", "IfcbSearch", ()),
-    ("MCAk", "McakSearch", (ALPHAK,)),
+for _name, _spec, _options in [
+    ("clusCA", "ClusCASpec", ()),
+    ("iFCB", "IfcbSpec", ()),
+    ("MCAk", "McakSpec", (ALPHAK,)),
 ]:
     declare(
         Method(
             _name,
-            search=f"{__name__}.search:{_search}",
+            spec=f"{__name__}.spec:{_spec}",
             options=_options,
             function=f"{__name__}.function:clusmca",
             spelling={"smart_start": "smartStart"},

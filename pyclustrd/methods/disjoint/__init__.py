@@ -6,7 +6,7 @@ from pyclustrd.methods import declare
 declare(
     Method(
         "CDPCA",
-        search=f"{__name__}.search:DisjointSearch",
+        spec=f"{__name__}.spec:DisjointSpec",
         estimator=f"{__name__}.estimator:CDPCA",
         function=f"{__name__}.function:CDpca",
         spelling={"nclus": "P", "ndim": "Q", "nstart": "r", "classes": "class_", "sdp": "SDPinitial"},

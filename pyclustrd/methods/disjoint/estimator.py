@@ -1,10 +1,10 @@
 """CDPCA as a scikit-learn estimator."""
 
 from pyclustrd.fitting.estimator import Clusterer
-from pyclustrd.methods.disjoint.search import DisjointSearch
+from pyclustrd.methods.disjoint.spec import DisjointSpec
 
 
-class CDPCA(DisjointSearch, Clusterer):
+class CDPCA(DisjointSpec, Clusterer):
     """Clustering and disjoint PCA (Vichi & Saporta 2009): each variable loads on one component.
 
     Maximises the between-cluster sum of squares of the scores of the data, standardised with divisor n;

@@ -24,7 +24,7 @@ from pyclustrd.core.inputs import (
 )
 from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.encoder import standardise
-from pyclustrd.fitting.solution import Result, Solution
+from pyclustrd.fitting.solution import ClusteringResult, Solution
 from pyclustrd.methods.disjoint.solution import disjoint_solution
 from pyclustrd.rbase.random import RRandom, as_stream
 from pyclustrd.solvers.disjoint_starts import best_of_runs
@@ -33,7 +33,7 @@ _CLASS_COLUMN = pd.Index(["CDPCA Class"])  # made once, as pandas is slow to mak
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CDpcaResult(Result):
+class CDpcaResult(ClusteringResult):
     """The fields of R's result, then the seed."""
 
     timeallloops: float

@@ -9,7 +9,7 @@ ROTATION = Option("rotation", str, "Rotate the fitted axes by varimax or promax.
 RKM = declare(
     Method(
         "RKM",
-        search=f"{__name__}.search:ReducedSearch",
+        spec=f"{__name__}.spec:ReducedSpec",
         estimator=f"{__name__}.estimator:ReducedKMeans",
         options=(CENTER, SCALE, ALPHA, ROTATION),
         function=f"{__name__}.function:cluspca",
@@ -23,7 +23,7 @@ RKM = declare(
 FKM = declare(
     Method(
         "FKM",
-        search=f"{__name__}.search:FactorialSearch",
+        spec=f"{__name__}.spec:FactorialSpec",
         estimator=f"{__name__}.estimator:FactorialKMeans",
         options=(CENTER, SCALE, ROTATION),
         function=f"{__name__}.function:cluspca",

@@ -1,10 +1,10 @@
 """Reduced and factorial k-means as scikit-learn estimators."""
 
 from pyclustrd.fitting.estimator import Clusterer
-from pyclustrd.methods.subspace.search import FactorialSearch, ReducedSearch
+from pyclustrd.methods.subspace.spec import FactorialSpec, ReducedSpec
 
 
-class ReducedKMeans(ReducedSearch, Clusterer):
+class ReducedKMeans(ReducedSpec, Clusterer):
     """Reduced k-means (De Soete & Carroll 1994): the centroids that best fit the data from within a subspace.
 
     Minimises alpha |X - X A A'|^2 + (1 - alpha) |X A - U Y|^2; `objective_` is R's `criterion`.
@@ -29,7 +29,7 @@ class ReducedKMeans(ReducedSearch, Clusterer):
     """
 
 
-class FactorialKMeans(FactorialSearch, Clusterer):
+class FactorialKMeans(FactorialSpec, Clusterer):
     """Factorial k-means (Vichi & Kiers 2001): the subspace in which the clusters are tightest.
 
     Minimises |X A - U Y|^2; `objective_` is R's `criterion`. The arguments are those of `ReducedKMeans`.

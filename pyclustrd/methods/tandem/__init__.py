@@ -9,7 +9,7 @@ METRIC = Option("metric", str, "Either euclidean (the default) or mahalanobis.")
 declare(
     Method(
         "tandem",
-        search=f"{__name__}.search:KMeansSearch",
+        spec=f"{__name__}.spec:KMeansSpec",
         estimator=f"{__name__}.estimator:TandemKMeans",
         options=(CENTER, SCALE),
         function=f"{__name__}.function:tandem",
@@ -20,7 +20,7 @@ declare(
 declare(
     Method(
         "hierarchical",
-        search=f"{__name__}.hierarchical:TreeSearch",
+        spec=f"{__name__}.hierarchical:TreeSpec",
         estimator=f"{__name__}.estimator:TandemHierarchical",
         options=(CENTER, SCALE, LINKAGE, METRIC),
         plots=("scree", "dendrogram"),

@@ -1,11 +1,11 @@
 """Tandem analysis as scikit-learn estimators."""
 
 from pyclustrd.fitting.estimator import Clusterer
-from pyclustrd.methods.tandem.hierarchical import TreeSearch
-from pyclustrd.methods.tandem.search import KMeansSearch
+from pyclustrd.methods.tandem.hierarchical import TreeSpec
+from pyclustrd.methods.tandem.spec import KMeansSpec
 
 
-class TandemKMeans(KMeansSearch, Clusterer):
+class TandemKMeans(KMeansSpec, Clusterer):
     """Principal components, then k-means on their scores, by the search that the other estimators use.
 
     Args:
@@ -23,7 +23,7 @@ class TandemKMeans(KMeansSearch, Clusterer):
     """
 
 
-class TandemHierarchical(TreeSearch, Clusterer):
+class TandemHierarchical(TreeSpec, Clusterer):
     """Principal components, then agglomerative clustering of at most 20,000 rows.
 
     Args:

@@ -9,7 +9,7 @@ import numpy as np
 
 from pyclustrd.core.inputs import Data, check_cluster_count, check_data
 from pyclustrd.fitting.encoder import standardise
-from pyclustrd.fitting.solution import Result, Solution
+from pyclustrd.fitting.solution import ClusteringResult, Solution
 from pyclustrd.methods.kmeans import KMeansResult, kmeans
 from pyclustrd.methods.prcomp import PrcompResult, principal_components
 from pyclustrd.methods.tandem.importance import USUAL_SHARE, check_components
@@ -18,7 +18,7 @@ from pyclustrd.rbase.random import RRandom
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TandemResult(Result):
+class TandemResult(ClusteringResult):
     """The results of the two steps, and the fit that they make together."""
 
     pca: PrcompResult

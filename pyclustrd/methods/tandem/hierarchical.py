@@ -14,7 +14,7 @@ from pyclustrd.fitting.encoder import Encoded
 from pyclustrd.fitting.model import NearestRow
 from pyclustrd.fitting.solution import Solution
 from pyclustrd.methods.scale import scale
-from pyclustrd.methods.tandem.search import TandemSearch
+from pyclustrd.methods.tandem.spec import TandemSpec
 from pyclustrd.solvers import hierarchy
 from pyclustrd.solvers.canonical import by_size
 from pyclustrd.solvers.principal import principal_axes
@@ -23,7 +23,7 @@ _MOST_ROWS = 20_000  # whose distances take 1.6 GB
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class TreeSearch(TandemSearch):
+class TreeSpec(TandemSpec):
     linkage: str = "average"
     metric: str = "euclidean"
     similarity: float | None = None

@@ -11,14 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats
-from pyclustrd.core.jit import by_reference, step
+from pyclustrd.core.jit import kernel
 from pyclustrd.solvers.linalg import EigenSpace, eigen_space, leading_eigenpairs, orthonormalise
 
 _SPARE_POLES = 2  # kept beyond the wanted, to hold the others at a distance
 _MAX_ITER = 100
 
 
-@by_reference
 class Arrowhead(NamedTuple):
     """Fill `border` and `corner`, call `solve_arrowhead`, and read `values` and `vectors`."""
 
@@ -37,7 +36,7 @@ def new_arrowhead(poles: Floats, n_corner: int, n_wanted: int) -> Arrowhead:
     return Arrowhead(poles, border, corner, values, vectors, small)
 
 
-@step
+@kernel
 def _solve_small(problem: Arrowhead, value: float) -> None:
     poles, border, corner, _, _, small = problem
     matrix, n_kept = small.matrix, len(small.matrix) - len(corner)
@@ -55,7 +54,7 @@ def _solve_small(problem: Arrowhead, value: float) -> None:
     leading_eigenpairs(small)
 
 
-@step
+@kernel
 def _extend(problem: Arrowhead, wanted: int, value: float) -> float:
     """Write out the small matrix's eigenvector, and return the squared length of the whole."""
     poles, border, corner, _, vectors, small = problem
@@ -73,7 +72,7 @@ def _extend(problem: Arrowhead, wanted: int, value: float) -> float:
     return square
 
 
-@step
+@kernel
 def solve_arrowhead(problem: Arrowhead) -> None:
     poles, _, corner, values, vectors, small = problem
     n_kept = len(small.matrix) - len(corner)

@@ -7,7 +7,7 @@ start and a stopping rule of its own.
 from typing import NamedTuple
 
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import any_bool, by_reference, step
+from pyclustrd.core.jit import any_bool, kernel
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.solvers.assignment import relabel
 from pyclustrd.solvers.correspondence.kmeans import part_equal_centres
@@ -21,7 +21,6 @@ from pyclustrd.solvers.subspace_problem import build_model
 _LEAST_GAIN, _MAX_ITER = 1e-4, 100
 
 
-@by_reference
 class _State(NamedTuple):
     matrix: DataMatrix
     partition: Partition
@@ -43,7 +42,7 @@ def best_clusca(
     return best.partition.labels, best.subspace.loadings.T
 
 
-@step
+@kernel
 def _refit(state: _State) -> float:
     """Give the partition its best loadings, and return the criterion."""
     partition, between = state.partition, 0.0
@@ -54,7 +53,7 @@ def _refit(state: _State) -> float:
     return between / len(partition.labels)
 
 
-@step
+@kernel
 def _descend(state: _State) -> float:
     loadings, space = state.subspace.loadings, state.subspace.kmeans
     for axis in range(len(loadings)):  # an axis that the means leave free must not keep an earlier start's
@@ -74,6 +73,6 @@ def _descend(state: _State) -> float:
     return -criterion
 
 
-@step
+@kernel
 def _run_starts(state: _State, seeds: Ints, given: Ints, stream: Words, losses: Floats) -> None:
     run_starts(_descend, state, seeds, given, stream, losses)

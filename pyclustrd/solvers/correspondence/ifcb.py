@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import any_bool, by_reference, step, vectorised
+from pyclustrd.core.jit import any_bool, kernel
 from pyclustrd.rbase.clusters import within_ss
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.rbase.random import RRandom
@@ -34,7 +34,6 @@ class IfcbFit(NamedTuple):
     loss: float
 
 
-@by_reference
 class _State(NamedTuple):
     matrix: DataMatrix
     for_levels: Floats | None  # scratch for `project`
@@ -79,7 +78,7 @@ def best_ifcb(
     return IfcbFit(labels, best.previous, best.loadings.T, singular, best.weights, scores.T, loss)
 
 
-@step
+@kernel
 def _rescore(state: _State) -> None:
     """The axes, the weighted scores and the first centres that the partition gives."""
     labels, _, sums, sizes, scores, _ = state.partition
@@ -98,13 +97,13 @@ def _rescore(state: _State) -> None:
             scores[axis, row] *= state.weights[labels[row]]
 
 
-@step
+@kernel
 def _shrinkage(state: _State) -> float:
     categories: Any = state.matrix.categories
     return categories.codes.shape[1] ** -0.25
 
 
-@vectorised
+@kernel
 def _apply(symmetric: Floats, vector: Floats, image: Floats) -> None:
     for j in range(len(vector)):
         weight = vector[j]
@@ -112,7 +111,7 @@ def _apply(symmetric: Floats, vector: Floats, image: Floats) -> None:
             image[i] = (image[i] if j else 0.0) + symmetric[j, i] * weight
 
 
-@step
+@kernel
 def _loss(state: _State) -> float:
     """|C - Z V D U' s|^2 + |Y - C G|^2 for the centred memberships C, the scores Y and their centroids G.
 
@@ -138,7 +137,7 @@ def _loss(state: _State) -> float:
     return loss
 
 
-@step
+@kernel
 def _descend(state: _State) -> float:
     """As in clustrd, the step that gains nothing is kept, even if it loses."""
     loss = np.inf
@@ -153,6 +152,6 @@ def _descend(state: _State) -> float:
     return loss
 
 
-@step
+@kernel
 def _run_starts(state: _State, seeds: Ints, given: Ints, stream: Words, losses: Floats) -> None:
     run_starts(_descend, state, seeds, given, stream, losses)

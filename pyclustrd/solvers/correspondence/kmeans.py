@@ -1,7 +1,7 @@
 """clustrd's k-means from given centres."""
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import step
+from pyclustrd.core.jit import kernel
 from pyclustrd.rbase.clusters import update_means
 from pyclustrd.rbase.hartigan_wong import Workspace
 from pyclustrd.solvers.assignment import relabel
@@ -9,7 +9,7 @@ from pyclustrd.solvers.linalg import copy_vector
 from pyclustrd.solvers.partition import Partition
 
 
-@step
+@kernel
 def part_equal_centres(centres: Floats) -> None:
     """Centres that clustrd takes from an SVD differ by rounding, so k-means splits the rows of equal ones."""
     for cluster in range(1, len(centres)):
@@ -21,7 +21,7 @@ def part_equal_centres(centres: Floats) -> None:
                 centres[cluster, axis] *= 1 + 1e-14
 
 
-@step
+@kernel
 def run_kmeans(partition: Partition, space: Workspace, previous: Ints, by_lloyd: bool) -> None:
     """Give the scores new labels and centroids. The labels that they had go to `previous`."""
     copy_vector(partition.labels, previous)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import by_reference, step
+from pyclustrd.core.jit import kernel
 from pyclustrd.rbase.clusters import update_means, within_ss
 from pyclustrd.rbase.hartigan_wong import Workspace, workspace
 from pyclustrd.rbase.random import RRandom
@@ -35,7 +35,6 @@ class McakFit(NamedTuple):
     loss: float
 
 
-@by_reference
 class _State(NamedTuple):
     matrix: DataMatrix
     for_levels: Floats | None  # scratch for `project`
@@ -92,7 +91,7 @@ def best_mcak(
     return McakFit(labels, best.previous, best.loadings.T, best.shifts, scores.T, centroids, loss)
 
 
-@step
+@kernel
 def _pose(state: _State) -> None:
     labels, _, sums, sizes, _, _ = state.partition
     border, corner, rest = state.products.border, state.products.corner, 1 - state.alpha
@@ -106,7 +105,7 @@ def _pose(state: _State) -> None:
             corner[cluster, other] = rest * rest * ((cluster == other) - overlap)
 
 
-@step
+@kernel
 def _refit(state: _State) -> tuple[float, bool]:
     """Give the partition its loadings and shifts, and return the loss, and whether an axis has changed.
 
@@ -135,7 +134,7 @@ def _refit(state: _State) -> tuple[float, bool]:
     return loss, changed
 
 
-@step
+@kernel
 def _rescore(state: _State) -> None:
     labels, _, _, _, scores, _ = state.partition
     multiply(state.axes, state.coefficients, state.loadings)
@@ -145,7 +144,7 @@ def _rescore(state: _State) -> None:
             scores[axis, row] += state.shifts[labels[row], axis]
 
 
-@step
+@kernel
 def _descend(state: _State) -> float:
     labels, _, _, _, scores, centroids = state.partition
     copy_matrix(state.first_scores, scores)
@@ -171,6 +170,6 @@ def _descend(state: _State) -> float:
     return loss
 
 
-@step
+@kernel
 def _run_starts(state: _State, seeds: Ints, given: Ints, stream: Words, losses: Floats) -> None:
     run_starts(_descend, state, seeds, given, stream, losses)

@@ -9,7 +9,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints, Words
-from pyclustrd.core.jit import routine, step
+from pyclustrd.core.jit import inlined_kernel, kernel
 from pyclustrd.rbase.random import RRandom
 from pyclustrd.rbase.twister import STATE_SIZE, seed_state, uniform
 from pyclustrd.solvers.partition import Partition, forget, recount
@@ -52,7 +52,7 @@ def _losses(run: Callable[..., None], work: float, given: Ints, state: Any, seed
     return losses
 
 
-@routine
+@inlined_kernel
 def run_starts(
     descend: Callable[[Any], float], state: Any, seeds: Ints, given: Ints, stream: Words, losses: Floats
 ) -> None:
@@ -62,7 +62,7 @@ def run_starts(
         losses[start] = descend(state)
 
 
-@step
+@kernel
 def _draw_partition(partition: Partition, seed: int, given: Ints, stream: Words) -> None:
     labels, n_clusters = partition.labels, len(partition.sizes)
     seed_state(stream, seed)

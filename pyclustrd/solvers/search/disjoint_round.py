@@ -1,7 +1,7 @@
 """A round of the search for CDPCA."""
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_bool, any_int, step
+from pyclustrd.core.jit import any_bool, any_int, kernel
 from pyclustrd.solvers.assignment import assign_by_kmeans
 from pyclustrd.solvers.components import gather, move_variables, refit, write_loadings
 from pyclustrd.solvers.disjoint import DisjointState, descend
@@ -12,7 +12,7 @@ from pyclustrd.solvers.search.landscape import MAX_STEPS
 from pyclustrd.solvers.search.shaking import PATIENCE, a_few, below, leave_none_empty, shake_rows, uniform
 
 
-@step
+@kernel
 def _shake_groups(stream: Ints, state: DisjointState) -> None:
     """Move a few variables, or merge two groups and found a new one on a single variable."""
     groups, counts = state.parts.groups, state.parts.counts
@@ -27,7 +27,7 @@ def _shake_groups(stream: Ints, state: DisjointState) -> None:
     leave_none_empty(stream, groups, counts)
 
 
-@step
+@kernel
 def fit_groups(state: DisjointState) -> float:
     """With the rows held still, move variables until none gains. Writes the loadings, and returns F."""
     parts, record = state.parts, 0.0
@@ -44,7 +44,7 @@ def fit_groups(state: DisjointState) -> float:
     return record
 
 
-@step
+@kernel
 def _group_variables(stream: Ints, state: DisjointState, n_tries: int, kept: Ints) -> None:
     """The best of `n_tries` climbs over the groups, which is also left in `kept`."""
     best = -1.0
@@ -58,7 +58,7 @@ def _group_variables(stream: Ints, state: DisjointState, n_tries: int, kept: Int
         copy_vector(kept, state.parts.groups)
 
 
-@step
+@kernel
 def run_round(
     matrix: DataMatrix,
     state: DisjointState,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import by_reference, step
+from pyclustrd.core.jit import kernel
 from pyclustrd.rbase.clusters import BLOCK, cluster_means, distance_space, two_nearest
 
 _WORK_AT_ONCE = 200_000_000  # multiply-adds between two chances for Ctrl-C
@@ -19,7 +19,6 @@ _FEW_DISTANCES = 100_000
 _IDLE_PASSES = 200  # without a gain: rounding can pass equal rows between equal centres for ever
 
 
-@by_reference
 class _Tally(NamedTuple):
     labels: Ints
     errors: Floats  # each row's squared distance from its centre, when the row was last looked at
@@ -140,7 +139,7 @@ def settled(scores: Floats, labels: Ints, n_clusters: int) -> Ints:
     )
 
 
-@step
+@kernel
 def _assign(scores: Floats, centres: Floats, drift: float, first: int, end: int, tally: _Tally) -> int:
     """Give each row that may have moved its nearest centre. Returns how many did move."""
     labels, errors, safe_until, sums, sizes, block, slots, distances = tally

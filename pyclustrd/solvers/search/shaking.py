@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, step
+from pyclustrd.core.jit import any_int, kernel
 from pyclustrd.rbase.clusters import squared_distance, two_nearest, within_ss
 from pyclustrd.rbase.hartigan_wong import Workspace
 from pyclustrd.solvers.partition import Partition
@@ -16,25 +16,25 @@ def new_stream(seed: int) -> Ints:
     return np.array([1 + seed % (_MODULUS - 1)], np.int64)
 
 
-@step
+@kernel
 def uniform(stream: Ints) -> float:
     """Park and Miller's minimal generator. It is ample for shakes, and compiles in no time."""
     stream[0] = stream[0] * 48271 % _MODULUS
     return stream[0] / _MODULUS
 
 
-@step
+@kernel
 def below(stream: Ints, count: int) -> int:
     return any_int(uniform(stream) * count)
 
 
-@step
+@kernel
 def a_few(stream: Ints, most: float) -> int:
     """From 1 to about `most`, with each order of magnitude as likely as the next."""
     return any_int((most + 2) ** uniform(stream))
 
 
-@step
+@kernel
 def _weighted_row(stream: Ints, weights: Floats) -> int:
     total = 0.0
     for row in range(len(weights)):
@@ -47,7 +47,7 @@ def _weighted_row(stream: Ints, weights: Floats) -> int:
     return below(stream, len(weights))
 
 
-@step
+@kernel
 def leave_none_empty(stream: Ints, labels: Ints, sizes: Ints) -> None:
     """Give each empty set a random item that another can spare. `sizes` is scratch."""
     for label in range(len(sizes)):
@@ -62,7 +62,7 @@ def leave_none_empty(stream: Ints, labels: Ints, sizes: Ints) -> None:
                 labels[item], sizes[label] = label, 1
 
 
-@step
+@kernel
 def shake_rows(stream: Ints, partition: Partition, space: Workspace) -> None:
     """Relocate a centroid, or move a few rows. The scores and centroids must be those of the labels."""
     labels, _, _, _, scores, centroids = partition
@@ -81,7 +81,7 @@ def shake_rows(stream: Ints, partition: Partition, space: Workspace) -> None:
     leave_none_empty(stream, labels, space.sizes)
 
 
-@step
+@kernel
 def assign_through_noise(
     stream: Ints, partition: Partition, space: Workspace, heat: float, stretches: Floats
 ) -> None:

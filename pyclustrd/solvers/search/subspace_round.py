@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, by_reference, step
+from pyclustrd.core.jit import any_int, kernel
 from pyclustrd.solvers.linalg import copy_matrix, copy_vector, orthonormalise
 from pyclustrd.solvers.matrix import project
 from pyclustrd.solvers.partition import forget, place_centroids, recount
@@ -24,14 +24,13 @@ from pyclustrd.solvers.subspace import SubspaceModel, SubspaceState, descend, up
 _COOLING_STEPS, _ANNEALING_COST = 20, 4  # which take as long as this many descents
 
 
-@by_reference
 class Shakes(NamedTuple):
     stream: Ints
     annealing: float  # the share of shakes that anneal
     stretches: Floats  # for `assign_through_noise`
 
 
-@step
+@kernel
 def _redraw_axis(stream: Ints, loadings: Floats) -> None:
     """Turn one axis some way towards a random direction."""
     axis, reach = below(stream, len(loadings)), 10 * uniform(stream) ** 2 / math.sqrt(loadings.shape[1])
@@ -40,7 +39,7 @@ def _redraw_axis(stream: Ints, loadings: Floats) -> None:
     orthonormalise(loadings)
 
 
-@step
+@kernel
 def run_round(
     model: SubspaceModel,
     state: SubspaceState,

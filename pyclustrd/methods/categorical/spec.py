@@ -1,4 +1,4 @@
-"""The searches for the best fits of clusCA, iFCB and MCAk."""
+"""The specifications of clusCA, iFCB and MCAk."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -6,8 +6,8 @@ from functools import partial
 from pyclustrd.core import parallel
 from pyclustrd.core.inputs import Data, check_categorical
 from pyclustrd.fitting.categories import encode_mixed
-from pyclustrd.fitting.search import JointSearch, RandomSearch, effort_spent
 from pyclustrd.fitting.solution import Solution
+from pyclustrd.fitting.spec import JointSpec, RandomSpec, effort_spent
 from pyclustrd.methods.categorical.function import clusmca
 from pyclustrd.methods.categorical.maps import clusca_map
 from pyclustrd.solvers.search import subspace_optimum
@@ -17,7 +17,7 @@ from pyclustrd.solvers.subspace_problem import build_problem
 _USUAL_STARTS = 100
 
 
-class ClusCASearch(JointSearch):
+class ClusCASpec(JointSpec):
     """The search of reduced k-means, which has the same optimum, with clusCA's map and criterion."""
 
     _read = staticmethod(check_categorical)
@@ -31,24 +31,24 @@ class ClusCASearch(JointSearch):
             return found.solution(encoded, **effort_spent(best))
 
 
-class _BestOfStarts(RandomSearch):
+class _BestOfStarts(RandomSpec):
     """The steps of iFCB and MCAk need not lower their criteria, so their fits are those of R's starts."""
 
     _read = staticmethod(check_categorical)
 
     def _best(self, data: Data, method: str, alphak: float = 0.5) -> Solution:
         self._workers()
-        starts, seed = self._effort() or _USUAL_STARTS, self._draw_seed()
+        starts, seed = self._budget() or _USUAL_STARTS, self._draw_seed()
         return clusmca(data, *self._counts(data), method, alphak, starts, seed=seed).solution
 
 
-class IfcbSearch(_BestOfStarts):
+class IfcbSpec(_BestOfStarts):
     def solve(self, data: Data) -> Solution:
         return self._best(data, "iFCB")
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class McakSearch(_BestOfStarts):
+class McakSpec(_BestOfStarts):
     alphak: float = 0.5
 
     def solve(self, data: Data) -> Solution:

@@ -1,4 +1,4 @@
-"""The search for the best fit of CDPCA."""
+"""The specification of CDPCA."""
 
 from functools import partial
 
@@ -8,14 +8,14 @@ from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats
 from pyclustrd.core.inputs import Data, check_data
 from pyclustrd.fitting.encoder import standardise
-from pyclustrd.fitting.search import JointSearch, effort_spent
 from pyclustrd.fitting.solution import Solution
+from pyclustrd.fitting.spec import JointSpec, effort_spent
 from pyclustrd.methods.disjoint.solution import disjoint_solution
 from pyclustrd.solvers.canonical import by_size
 from pyclustrd.solvers.search import disjoint_optimum
 
 
-class DisjointSearch(JointSearch):
+class DisjointSpec(JointSpec):
     _read = staticmethod(check_data)  # a factor's levels would be dealt out to several components
 
     def solve(self, data: Data) -> Solution:

@@ -1,4 +1,4 @@
-"""The search of tandem analysis: the step that its two kinds share, and k-means."""
+"""The specifications of tandem analysis: the step that its two kinds share, and k-means."""
 
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -8,8 +8,8 @@ from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.inputs import Data, check_cluster_count
 from pyclustrd.fitting.categories import encode
 from pyclustrd.fitting.encoder import Encoded
-from pyclustrd.fitting.search import RandomSearch, Search
 from pyclustrd.fitting.solution import Solution
+from pyclustrd.fitting.spec import RandomSpec, Spec
 from pyclustrd.methods.tandem.importance import USUAL_SHARE, check_components
 from pyclustrd.methods.tandem.solution import tandem_solution
 from pyclustrd.solvers.canonical import by_size, fix_signs
@@ -17,7 +17,7 @@ from pyclustrd.solvers.search import kmeans_labels
 
 
 @dataclass(eq=False, repr=False)
-class TandemSearch(Search):
+class TandemSpec(Spec):
     """Principal components, and then a subclass's clustering of their scores."""
 
     n_components: float | None = USUAL_SHARE
@@ -49,9 +49,9 @@ class TandemSearch(Search):
 
 
 @dataclass(eq=False, repr=False)
-class KMeansSearch(RandomSearch, TandemSearch):
+class KMeansSpec(RandomSpec, TandemSpec):
     n_components: float | None = USUAL_SHARE
 
     def _cluster(self, encoded: Encoded, scores: Floats) -> tuple[Ints, dict[str, Any]]:
         count = self._fillable(encoded, scores)
-        return by_size(kmeans_labels(scores, count, self._effort(), self._draw_seed(), self._workers())), {}
+        return by_size(kmeans_labels(scores, count, self._budget(), self._draw_seed(), self._workers())), {}

@@ -1,6 +1,6 @@
-"""A method's search for its best fit: the parameters of an estimator and its work, without scikit-learn.
+"""A method's specification: the parameters of an estimator and the work of its fit, without scikit-learn.
 
-The command line runs a search directly, and so does not wait for scikit-learn to load.
+The command line solves a specification directly, and so does not wait for scikit-learn to load.
 """
 
 from collections.abc import Callable
@@ -31,7 +31,7 @@ from pyclustrd.solvers.subspace_problem import build_problem
 
 
 @dataclass(eq=False, repr=False)
-class Search:
+class Spec:
     """A subclass adds its parameters as fields, and provides `solve`."""
 
     n_clusters: Any = 3
@@ -39,7 +39,7 @@ class Search:
 
     @staticmethod
     def _read(data: Any) -> Data:
-        """Checks a user's table, and so says which kinds of column the search takes."""
+        """Checks a user's table, and so says which kinds of column the method takes."""
         return check_typed(data)
 
     def solve(self, data: Data) -> Solution:
@@ -56,8 +56,8 @@ class Search:
 
 
 @dataclass(eq=False, repr=False)
-class RandomSearch(Search):
-    """A search from random starts."""
+class RandomSpec(Spec):
+    """For a method that draws random starts."""
 
     _: KW_ONLY
     n_init: int | str = "auto"
@@ -67,7 +67,7 @@ class RandomSearch(Search):
     def _workers(self) -> int | None:
         return check_jobs(self.n_jobs)
 
-    def _effort(self) -> int | None:
+    def _budget(self) -> int | None:
         return None if self.n_init == "auto" else check_count("n_init", self.n_init, high=MAX_STARTS)
 
     def _draw_seed(self) -> int:
@@ -79,15 +79,15 @@ class RandomSearch(Search):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class JointSearch(RandomSearch):
-    """The iterated local search for a partition and a subspace together, which can take a warm start."""
+class JointSpec(RandomSpec):
+    """For a method that searches for a partition and a subspace together, and can take a warm start."""
 
     init: Any = "search"
 
     def _run(
         self, optimum: Callable[..., Optimum], encoded: Encoded, n_clusters: int, n_axes: int
     ) -> Optimum:
-        budget, seed = self._effort(), self._draw_seed()
+        budget, seed = self._budget(), self._draw_seed()
         return optimum(budget, seed, self._start(encoded, n_clusters, n_axes, seed), self._workers())
 
     def _start(self, encoded: Encoded, n_clusters: int, n_axes: int, seed: int) -> Ints | None:

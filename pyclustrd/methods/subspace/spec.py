@@ -1,4 +1,4 @@
-"""The search for the best fit of reduced and factorial k-means."""
+"""The specifications of reduced and factorial k-means."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -11,8 +11,8 @@ from pyclustrd.core.arrays import Floats, row_blocks
 from pyclustrd.core.inputs import Data, check_choice, check_number
 from pyclustrd.fitting.categories import encode
 from pyclustrd.fitting.encoder import Encoded
-from pyclustrd.fitting.search import JointSearch, effort_spent
 from pyclustrd.fitting.solution import Solution
+from pyclustrd.fitting.spec import JointSpec, effort_spent
 from pyclustrd.methods.subspace.solution import ALPHAS, ROTATIONS, subspace_solution
 from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.solvers.canonical import by_size
@@ -36,8 +36,10 @@ def _levels_fit_perfectly(data: Data, n_clusters: int, n_axes: int) -> bool:
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class FactorialSearch(JointSearch):
-    alpha: ClassVar[float] = ALPHAS["FKM"]
+class _SubspaceSpec(JointSpec):
+    """A subclass gives `alpha`, as a parameter or as a constant."""
+
+    alpha: ClassVar[float]
     center: bool = True
     scale: bool = True
     rotation: str | None = "none"
@@ -65,7 +67,7 @@ class FactorialSearch(JointSearch):
         reduced = build_problem(encoded.matrix, *counts, ALPHAS["RKM"], encoded.column_name)
         start = self._start(encoded, *counts, seed := self._draw_seed())
         if start is None:
-            start = subspace_optimum(reduced, self._effort(), seed, None, self._workers()).labels
+            start = subspace_optimum(reduced, self._budget(), seed, None, self._workers()).labels
         best = nearest_optimum(problem, start)
         centroids = cluster_means(best.scores, best.labels, problem.n_clusters)
         if (np.linalg.norm(centroids[:, None] - centroids, axis=2) < 1e-7).sum() > len(centroids):
@@ -85,7 +87,9 @@ class FactorialSearch(JointSearch):
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class ReducedSearch(FactorialSearch):
-    """The same search, with alpha as a parameter."""
-
+class ReducedSpec(_SubspaceSpec):
     alpha: float = ALPHAS["RKM"]  # type: ignore[misc]
+
+
+class FactorialSpec(_SubspaceSpec):
+    alpha = ALPHAS["FKM"]
