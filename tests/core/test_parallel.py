@@ -24,8 +24,12 @@ def results():
     yield global_bootclus(ECONOMIES, [3], 2, nboot=3, nstart=5, seed=1).rand
 
 
-def test_a_dask_cluster_of_processes_gives_the_same_results():
-    expected = list(results())
+@pytest.fixture(scope="module")
+def expected():
+    return list(results())
+
+
+def test_a_dask_cluster_of_processes_gives_the_same_results(expected):
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
         Client(cluster) as client,
@@ -40,8 +44,7 @@ def test_a_dask_cluster_of_processes_gives_the_same_results():
 
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
 @pytest.mark.parametrize("backend", ["sequential", "threading", "loky", "multiprocessing"])
-def test_each_of_joblibs_backends_gives_the_same_results(backend):
-    expected = list(results())
+def test_each_of_joblibs_backends_gives_the_same_results(backend, expected):
     with joblib.parallel_config(backend=backend, n_jobs=2):
         for wanted, found in zip(expected, results(), strict=True):
             np.testing.assert_array_equal(found, wanted)

@@ -3,10 +3,18 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
+from pyclustrd.core import parallel
 from pyclustrd.rbase.hartigan_wong import workspace
 from pyclustrd.solvers.correspondence.kmeans import run_kmeans
 from pyclustrd.solvers.matrix import DataMatrix, as_matrix, code_categories
 from pyclustrd.solvers.partition import empty_partition
+
+
+@pytest.fixture(autouse=True)
+def _one_blas_thread():
+    """The twins' matrices are small, and further threads would only spin."""
+    with parallel.single_blas_thread():
+        yield
 
 
 class Survey(NamedTuple):
