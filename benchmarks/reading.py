@@ -13,6 +13,7 @@ import pandas as pd
 
 from benchmarks.measure import duration
 from pyclustrd.tables import read_table
+from pyclustrd.tables.cells import EXACT_PARSER
 
 ROWS, COLUMNS, ROUNDS = 100_000, 50, 5
 
@@ -47,9 +48,7 @@ def reading() -> Iterator[dict[str, Any]]:
     with tempfile.TemporaryDirectory() as folder:
         for name, table in _tables().items():
             table.to_csv(path := Path(folder, "table.csv"), index=False)
-            ours, theirs = _in_turns(
-                partial(read_table, path), partial(pd.read_csv, path, float_precision="round_trip")
-            )
+            ours, theirs = _in_turns(partial(read_table, path), partial(pd.read_csv, path, **EXACT_PARSER))
             is_exact = np.array_equal(read_table(path).data, table.select_dtypes("number"))
             yield {
                 "numbers": name,
