@@ -13,22 +13,35 @@ if TYPE_CHECKING:
     from pyclustrd.methods.bootclus import global_bootclus as global_bootclus
     from pyclustrd.methods.bootclus import local_bootclus as local_bootclus
     from pyclustrd.methods.categorical.function import clusmca as clusmca
+    from pyclustrd.methods.cmdscale import cmdscale as cmdscale
+    from pyclustrd.methods.daisy import daisy as daisy
     from pyclustrd.methods.disjoint.estimator import CDPCA as CDPCA
     from pyclustrd.methods.disjoint.function import CDpca as CDpca
     from pyclustrd.methods.dist import as_dist as as_dist
     from pyclustrd.methods.dist import dist as dist
+    from pyclustrd.methods.gap import clusGap as clusGap
+    from pyclustrd.methods.gap import maxSE as maxSE
+    from pyclustrd.methods.hclust import as_hclust as as_hclust
     from pyclustrd.methods.hclust import cutree as cutree
     from pyclustrd.methods.hclust import hclust as hclust
     from pyclustrd.methods.kmeans import kmeans as kmeans
     from pyclustrd.methods.mixed.function import cluspcamix as cluspcamix
+    from pyclustrd.methods.nbclust import fviz_nbclust as fviz_nbclust
+    from pyclustrd.methods.pam import pam as pam
     from pyclustrd.methods.prcomp import prcomp as prcomp
+    from pyclustrd.methods.princomp import princomp as princomp
+    from pyclustrd.methods.rotations import promax as promax
+    from pyclustrd.methods.rotations import varimax as varimax
     from pyclustrd.methods.scale import scale as scale
+    from pyclustrd.methods.silhouette import silhouette as silhouette
     from pyclustrd.methods.subspace.estimator import FactorialKMeans as FactorialKMeans
     from pyclustrd.methods.subspace.estimator import ReducedKMeans as ReducedKMeans
     from pyclustrd.methods.subspace.function import cluspca as cluspca
     from pyclustrd.methods.tandem.estimator import TandemHierarchical as TandemHierarchical
     from pyclustrd.methods.tandem.estimator import TandemKMeans as TandemKMeans
     from pyclustrd.methods.tuneclus import tuneclus as tuneclus
+    from pyclustrd.methods.twins import agnes as agnes
+    from pyclustrd.methods.twins import diana as diana
     from pyclustrd.rbase.random import RRandom as RRandom
     from pyclustrd.selection import calinski_harabasz_scorer as calinski_harabasz_scorer
     from pyclustrd.selection import silhouette_scorer as silhouette_scorer
@@ -59,6 +72,19 @@ _HOMES = {
     "as_dist": "methods.dist",
     "hclust": "methods.hclust",
     "cutree": "methods.hclust",
+    "agnes": "methods.twins",
+    "diana": "methods.twins",
+    "as_hclust": "methods.hclust",
+    "clusGap": "methods.gap",
+    "maxSE": "methods.gap",
+    "fviz_nbclust": "methods.nbclust",
+    "cmdscale": "methods.cmdscale",
+    "daisy": "methods.daisy",
+    "pam": "methods.pam",
+    "princomp": "methods.princomp",
+    "promax": "methods.rotations",
+    "varimax": "methods.rotations",
+    "silhouette": "methods.silhouette",
     "load": "fitting.model",
     "tune": "selection",
     "silhouette_scorer": "selection",

@@ -11,12 +11,12 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from pyclustrd.core.inputs import check_number
 from pyclustrd.core.names import counted
 from pyclustrd.plots import heatmap, palette
-from pyclustrd.plots.canvas import axes, detail_of, field_of, name_ticks, title
+from pyclustrd.plots.canvas import LITERAL, axes, detail_of, field_of, name_ticks, title
 
 
 def scree(pca: Any, ax: Axes | None = None, share: float = 0.8) -> Axes:
     """The variance that each principal component explains, and the running total against `share`."""
-    needs = "a result of prcomp, or a fitted tandem estimator"
+    needs = "a result of prcomp or princomp, or a fitted tandem estimator"
     table = pca.importance if hasattr(pca, "importance") else detail_of(pca, "importance", needs)
     level = 100 * check_number("share", share, 0, 1)
     numbers = np.arange(1, len(table) + 1)
@@ -36,6 +36,27 @@ def scree(pca: Any, ax: Axes | None = None, share: float = 0.8) -> Axes:
     right.tick_params(labelsize="small")
     ax.legend(loc="center right", frameon=False, fontsize="small")
     title(ax, "Scree plot")
+    return ax
+
+
+def cluster_counts(
+    values: Any,
+    criterion: str,
+    best: int | None = None,
+    errors: Any = None,
+    ax: Axes | None = None,
+    color: Any = None,
+) -> Axes:
+    """The `values` of a criterion for 1, 2, ... clusters, with bars of `errors` and a line at the `best`."""
+    counts, color = np.arange(1, len(values) + 1), palette.colour(0) if color is None else color
+    ax = axes(ax, 6, 4)
+    ax.errorbar(counts, values, errors, color=color, marker="o", ms=4.5, elinewidth=0.9, capsize=3)
+    if best is not None:
+        ax.axvline(best, color=palette.GREY, linestyle="--", linewidth=0.9, zorder=1)
+    ax.set(xlabel="Number of clusters", xlim=(0.5, len(counts) + 0.5))
+    ax.set_ylabel(criterion, **LITERAL)
+    ax.xaxis.set_major_locator(MaxNLocator(20, integer=True, min_n_ticks=1))
+    title(ax, criterion if best is None else f"{criterion}\nBest: {counted(best, 'cluster')}")
     return ax
 
 

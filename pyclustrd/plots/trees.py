@@ -1,4 +1,4 @@
-"""The trees of TandemHierarchical and of hclust."""
+"""The trees of TandemHierarchical and of hclust, agnes and diana."""
 
 from typing import Any
 
@@ -64,12 +64,13 @@ def tree(
     leaves: int = MOST_TICKS,
     ax: Axes | None = None,
 ) -> Axes:
-    """A result of `hclust`, as R plots it. `k` colours the clusters of that cut, where R uses `rect.hclust`.
+    """A tree of `hclust`, `agnes` or `diana`. `k` colours the clusters of that cut (R's `rect.hclust`).
 
     `labels` is a name for each row, or False. A leaf hangs below its merge by the share `hang` of the tree's
     height, or from zero if that is negative. `leaves` is as for `dendrogram`.
     """
-    linkage = field_of(x, "linkage_matrix", needs="a result of hclust")
+    x = field_of(x, "as_hclust", needs="a result of hclust, agnes or diana")()
+    linkage = x.linkage_matrix
     pairs, heights, n_rows = linkage[:, :2].astype(np.int64), linkage[:, 2], len(linkage) + 1
     if labels is None or labels is True:
         labels = range(1, n_rows + 1) if x.labels is None else x.labels

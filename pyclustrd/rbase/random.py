@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import copy
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from numbers import Real
 from statistics import NormalDist
 from typing import Any
@@ -18,6 +20,7 @@ from pyclustrd.rbase.weighted import weighted_choice
 
 _LARGEST_SEED = 2**31 - 1
 _HASHING_FROM = 10_000_000  # above this population R's `sample` switches algorithm
+_surrounding: ContextVar[RRandom | None] = ContextVar("stream", default=None)
 
 
 class RRandom:
@@ -114,7 +117,19 @@ class RRandom:
 
 def as_stream(seed: int | RRandom | None) -> RRandom:
     """The caller's own stream, to be continued, or a new one."""
+    if seed is None:
+        return _surrounding.get() or RRandom()
     return seed if isinstance(seed, RRandom) else RRandom(seed)
+
+
+@contextmanager
+def drawing_from(stream: RRandom) -> Iterator[None]:
+    """Calls without a seed continue `stream` meanwhile, so that a user's function draws as it does in R."""
+    token = _surrounding.set(stream)
+    try:
+        yield
+    finally:
+        _surrounding.reset(token)
 
 
 def _recycled(n: Any, **parameters: Any) -> tuple[Any, ...]:

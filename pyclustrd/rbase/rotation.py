@@ -1,4 +1,4 @@
-"""R's `varimax` and `promax`, with their default settings."""
+"""R's `varimax` and `promax`."""
 
 import numpy as np
 
@@ -6,8 +6,24 @@ from pyclustrd.core.arrays import Floats
 
 
 def varimax(loadings: Floats) -> Floats:
-    """The rotation that maximises the variance of the squared, row-normalised loadings (Kaiser 1958)."""
+    """The rotated loadings, with R's default settings. So too for `promax`."""
+    return loadings @ varimax_rotation(loadings)
+
+
+def promax(loadings: Floats) -> Floats:
+    simple = varimax(loadings)
+    transform, lengths = promax_transform(simple)
+    return simple @ transform * lengths
+
+
+def varimax_rotation(loadings: Floats, normalize: bool = True, least_gain: float = 1e-5) -> Floats:
+    """The rotation that maximises the variance of the squared loadings (Kaiser 1958).
+
+    `normalize` first gives every row the same length.
+    """
     lengths = np.linalg.norm(loadings, axis=1, keepdims=True)
+    if not normalize:
+        lengths = lengths.max(keepdims=True)
     unit_rows = loadings / np.where(lengths > 0, lengths, 1)
     rotation, reached = np.eye(loadings.shape[1]), 0.0
     for _ in range(1000):
@@ -18,13 +34,12 @@ def varimax(loadings: Floats) -> Floats:
         if values.sum() <= 1e-10:  # no turn gains, as for axes at 45 degrees, and rounding must not pick one
             break
         rotation, previous, reached = left @ right, reached, values.sum()
-        if reached <= previous * (1 + 1e-5):
+        if reached <= previous * (1 + least_gain):
             break
-    return loadings @ rotation
+    return rotation
 
 
-def promax(loadings: Floats) -> Floats:
-    """The oblique fit to the fourth power of the varimax loadings (Hendrickson & White 1964)."""
-    simple = varimax(loadings)
-    transform = np.linalg.lstsq(simple, simple * np.abs(simple) ** 3, rcond=None)[0]
-    return simple @ transform * np.linalg.norm(np.linalg.inv(transform), axis=1)
+def promax_transform(simple: Floats, power: float = 4) -> tuple[Floats, Floats]:
+    """The oblique fit to a power of varimax loadings (Hendrickson & White 1964), and its axes' lengths."""
+    transform = np.linalg.lstsq(simple, simple * np.abs(simple) ** (power - 1), rcond=None)[0]
+    return transform, np.linalg.norm(np.linalg.inv(transform), axis=1)

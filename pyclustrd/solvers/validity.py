@@ -7,40 +7,64 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import kernel
+from pyclustrd.core.jit import index, vectorised
 from pyclustrd.rbase.clusters import cluster_means
+from pyclustrd.rbase.dissimilarities import TILE, Measure, Spatial
+from pyclustrd.rbase.dissimilarities import Gower as Gower
 
-_BLOCK = 256  # rows whose running sums stay in the processor's cache
+
+class Neighbours(NamedTuple):
+    """What a silhouette is made of (Rousseeuw 1987). Each field has a line for each partition."""
+
+    inside: Floats  # each row's mean distance to the rest of its cluster; NaN for a row on its own
+    outside: Floats  # its mean distance to the nearest other cluster; infinite if there is none
+    cluster: Ints  # that cluster, or the first of them
+
+    @property
+    def widths(self) -> Floats:
+        """(outside - inside) / the larger of the two, and 0 where that is not defined."""
+        inside, outside = self.inside, self.outside
+        defined = np.isfinite(outside - inside) & (inside != outside)
+        larger = np.maximum(inside, outside)
+        return np.divide(outside - inside, larger, out=np.zeros_like(inside), where=defined)
 
 
-class Gower(NamedTuple):
-    """Rows under Gower's (1971) distance: the mean over the variables of a difference from 0 to 1.
+def neighbours(points: Floats | Measure, partitions: Sequence[Ints], n_jobs: int | None = None) -> Neighbours:
+    """The distances are computed once for all partitions, and summed in R's order."""
+    inside, outside, cluster = _by_block(_neighbours, points, partitions, 1, n_jobs)
+    return Neighbours(inside, outside, cluster.astype(np.int64))
 
-    Levels differ by 0 or 1, and numbers by a share of their range. A variable of presence is left out of
-    the mean for two rows that both lack it.
+
+def silhouettes(points: Floats | Measure, partitions: Sequence[Ints], n_jobs: int | None = None) -> Floats:
+    """Each row's width, a line for each partition."""
+    return neighbours(points, partitions, n_jobs).widths
+
+
+def dispersions(
+    points: Floats | Measure, partitions: Sequence[Ints], power: float = 2, n_jobs: int | None = None
+) -> Floats:
+    """For each partition, the distances of the pairs within a cluster, to the `power`, over its size.
+
+    For squared Euclidean distances that is the within-cluster sum of squares, which needs no pairs.
     """
-
-    points: Floats  # n x v: codes of levels, numbers divided by their range, or 0 and 1
-    presence: Ints  # v: 1 for a variable of presence
-
-
-def silhouettes(points: Floats | Gower, partitions: Sequence[Ints], n_jobs: int | None = None) -> Floats:
-    """Each row's width (b - a) / max(a, b), a line for each partition (Rousseeuw 1987).
-
-    a is the mean distance to the rest of its cluster and b to the nearest other; a row on its own gets 0.
-    The distances are computed once for all partitions, a block of rows at a time.
-    """
-    return _by_block(_widths, points, partitions, False, n_jobs)
+    if isinstance(points, Measure) or power != 2:
+        return _by_block(_shares, points, partitions, power, n_jobs).sum(axis=1)
+    totals = []
+    for labels in partitions:
+        members = np.zeros(labels.max() + 1, np.int64)
+        members[labels] = np.arange(len(labels))
+        shifted = points - points[members[labels]]  # so that a cluster of equal rows gives exactly 0
+        totals.append(within_squares(shifted, labels, cluster_means(shifted, labels, len(members))).sum())
+    return np.array(totals)
 
 
 def calinski_harabasz_each(
-    points: Floats | Gower, partitions: Sequence[Ints], n_jobs: int | None = None
+    points: Floats | Measure, partitions: Sequence[Ints], n_jobs: int | None = None
 ) -> Floats:
     """The index of each partition. Where there are only distances, those give the sums of squares."""
-    if not isinstance(points, Gower):
+    if not isinstance(points, Measure):
         return np.array([calinski_harabasz(points, labels) for labels in partitions])
-    one_cluster = np.zeros(len(points.points), np.int64)
-    total, *withins = _by_block(_shares, points, [one_cluster, *partitions], True, n_jobs).sum(axis=1)
+    total, *withins = dispersions(points, [np.zeros(points.n_rows, np.int64), *partitions], 2, n_jobs)
     pairs = zip(withins, partitions, strict=True)
     return np.array(
         [_variance_ratio(total - within, within, np.bincount(labels)) for within, labels in pairs]
@@ -48,100 +72,57 @@ def calinski_harabasz_each(
 
 
 def _by_block(
-    measure: Callable[[Floats, Ints, Ints, Ints], Floats],
-    points: Floats | Gower,
+    summary: Callable[[Floats, Ints, Ints, Ints], Floats],
+    points: Floats | Measure,
     partitions: Sequence[Ints],
-    squared: bool,
+    power: float,
     n_jobs: int | None,
 ) -> Floats:
-    """Partitions x rows of a `measure` of the sums of each row's distances to the rows of each cluster."""
-    labels = np.array(partitions, dtype=np.int64)
+    """A `summary` of the sums of each row's distances to the rows of each cluster. The rows come last."""
+    measure = points if isinstance(points, Measure) else Spatial(points)
+    labels, n_rows = np.array(partitions, dtype=np.int64), measure.n_rows
     bounds = np.concatenate([[0], np.cumsum(labels.max(axis=1) + 1)])
     slots = np.ascontiguousarray(labels.T + bounds[:-1])  # one numbering for the clusters of all partitions
-    sizes = np.bincount(slots.ravel())
-    rows, presence = points if isinstance(points, Gower) else (points, None)
-    rows = np.ascontiguousarray(rows)
+    sizes, firsts = np.bincount(slots.ravel()), range(0, n_rows, TILE)
 
     def of_block(first: int) -> Floats:
-        block = np.ascontiguousarray(rows[first : first + _BLOCK].T)
-        sums = np.zeros((len(sizes), block.shape[1]))
-        distances, compared = np.empty((2, block.shape[1]))
-        if presence is None:
-            _add_distances(rows, slots, block, sums, distances)
-        else:
-            _add_gower_distances(rows, slots, block, sums, presence, squared, distances, compared)
-        return measure(sums, slots[first : first + _BLOCK].T, sizes, bounds)
+        width = min(TILE, n_rows - first)
+        sums, room = np.zeros((len(sizes), width)), np.empty((TILE, width))
+        for row in firsts:
+            measure.fill(row, first, tile := room[: n_rows - row])
+            if power != 1:
+                tile **= power
+            _add_lines(tile, slots[row:], sums)
+        return summary(sums, slots[first : first + TILE].T, sizes, bounds)
 
-    return np.hstack(parallel.run(of_block, range(0, len(rows), _BLOCK), n_jobs, progress="Distances"))
+    pieces = parallel.batches(len(firsts), TILE * n_rows * (measure.cost + len(labels) / 8))
+    blocks = parallel.run(lambda piece: list(map(of_block, firsts[piece])), pieces, n_jobs, "Distances")
+    return np.concatenate([block for piece in blocks for block in piece], axis=-1)
 
 
-def _widths(sums: Floats, own_slots: Ints, sizes: Ints, bounds: Ints) -> Floats:
-    own = own_slots, np.arange(sums.shape[1])
-    others = sizes[own[0]] - 1
-    inside = sums[own] / np.maximum(others, 1)
+@vectorised
+def _add_lines(tile: Floats, slots: Ints, sums: Floats) -> None:
+    """The inner loop runs along the block, so it vectorises with no reordering of sums."""
+    for line in range(len(tile)):
+        for partition in range(slots.shape[1]):
+            slot = index(slots[line, partition])
+            for column in range(tile.shape[1]):
+                sums[slot, column] += tile[line, column]
+
+
+def _neighbours(sums: Floats, own_slots: Ints, sizes: Ints, bounds: Ints) -> Floats:
+    columns = np.arange(sums.shape[1])
+    others = sizes[own_slots] - 1
+    inside = sums[own_slots, columns] / np.where(others > 0, others, np.nan)
     means = np.divide(sums, sizes[:, None], out=np.full_like(sums, np.inf), where=sizes[:, None] > 0)
-    means[own] = np.inf
-    outside = np.minimum.reduceat(means, bounds[:-1])
-    defined = (others > 0) & (inside != outside) & np.isfinite(outside)
-    return np.divide(outside - inside, np.maximum(inside, outside), out=np.zeros_like(inside), where=defined)
+    means[own_slots, columns] = np.inf
+    nearest = np.array([part.argmin(axis=0) for part in np.split(means, bounds[1:-1])])
+    return np.array([inside, means[nearest + bounds[:-1, None], columns], nearest])
 
 
-def _shares(squares: Floats, own_slots: Ints, sizes: Ints, bounds: Ints) -> Floats:
-    """Each row's part of its cluster's sum of squares."""
-    return squares[own_slots, np.arange(squares.shape[1])] / (2 * sizes[own_slots])
-
-
-@kernel
-def _add_distances(points: Floats, slots: Ints, block: Floats, sums: Floats, distances: Floats) -> None:
-    """sums[slot, j] += the distances from column j of `block` to the rows in that slot.
-
-    Every inner loop runs along the block, so it vectorises with no reordering of sums.
-    """
-    n_axes, width = block.shape
-    for row in range(len(points)):
-        for j in range(width):
-            distances[j] = 0.0
-        for axis in range(n_axes):
-            value = points[row, axis]
-            for j in range(width):
-                gap = block[axis, j] - value
-                distances[j] += gap * gap
-        for j in range(width):
-            distances[j] = np.sqrt(distances[j])
-        for slot in slots[row]:
-            for j in range(width):
-                sums[slot, j] += distances[j]
-
-
-@kernel
-def _add_gower_distances(
-    points: Floats,
-    slots: Ints,
-    block: Floats,
-    sums: Floats,
-    presence: Ints,
-    squared: bool,
-    distances: Floats,
-    compared: Floats,
-) -> None:
-    """As `_add_distances`. Two codes differ by 1 or more, and all else by 1 or less."""
-    n_variables, width = block.shape
-    for row in range(len(points)):
-        for j in range(width):
-            distances[j], compared[j] = 0.0, n_variables
-        for variable in range(n_variables):
-            value = points[row, variable]
-            for j in range(width):
-                gap = abs(block[variable, j] - value)
-                distances[j] += gap if gap < 1.0 else 1.0
-            for j in range(width if presence[variable] and value == 0 else 0):
-                compared[j] -= 1.0 - block[variable, j]
-        for j in range(width):
-            distance = distances[j] / (compared[j] if compared[j] > 1.0 else 1.0)
-            distances[j] = distance * distance if squared else distance
-        for slot in slots[row]:
-            for j in range(width):
-                sums[slot, j] += distances[j]
+def _shares(sums: Floats, own_slots: Ints, sizes: Ints, bounds: Ints) -> Floats:
+    """Each row's part of its cluster's dispersion."""
+    return sums[own_slots, np.arange(sums.shape[1])] / (2 * sizes[own_slots])
 
 
 def calinski_harabasz(points: Floats, labels: Ints) -> float:
