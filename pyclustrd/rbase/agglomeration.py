@@ -63,13 +63,13 @@ def _merge_all(
         nodes[kept], heights[step] = n_rows + step, height
         vacancy[gone] = math.inf
         n_alive = n_rows - step - 1
-        own, end = _slot(alive, n_alive, kept), _slot(alive, n_alive + 1, gone)
+        own, end = slot_of(alive, n_alive, kept), slot_of(alive, n_alive + 1, gone)
         first, second = weights[own], weights[end]
         for slot in range(end, n_alive):
             alive[index(slot)], weights[index(slot)] = alive[index(slot + 1)], weights[index(slot + 1)]
 
-        _fetch(condensed, offsets, kept, alive[:n_alive], own, own + 1, to_kept)
-        _fetch(condensed, offsets, gone, alive[:n_alive], end, end, to_gone)
+        fetch_distances(condensed, offsets, kept, alive[:n_alive], own, own + 1, to_kept)
+        fetch_distances(condensed, offsets, gone, alive[:n_alive], end, end, to_gone)
         _update(method, height, first, second, weights[:n_alive], to_kept, to_gone)
         weights[own] = first + second
         for slot in range(own):
@@ -90,7 +90,7 @@ def _merge_all(
 
 
 @inlined_kernel
-def _slot(alive: Ints, n_alive: int, place: int) -> int:
+def slot_of(alive: Ints, n_alive: int, place: int) -> int:
     """Where `place` is in the sorted list of the places that hold a cluster."""
     low, high = 0, n_alive
     while low < high:
@@ -103,7 +103,7 @@ def _slot(alive: Ints, n_alive: int, place: int) -> int:
 
 
 @kernel
-def _fetch(
+def fetch_distances(
     condensed: Floats, offsets: Ints, place: int, alive: Ints, before: int, after: int, out: Floats
 ) -> None:
     """The distances of `place` to the clusters in the slots up to `before`, and in those from `after`.
@@ -150,20 +150,20 @@ def _find_nearest(
 @kernel
 def _first_least(values: Floats, vacancy: Floats) -> int:
     """Or -1 if all are vacant. Finds the first block that holds the least, and then its place in there."""
-    found, best = -1, _rank(math.inf)
+    found, best = -1, rank(math.inf)
     for begin in range(0, len(values), _BLOCK):
         low = best
         for at in range(begin, min(begin + _BLOCK, len(values))):
-            low = min(low, _rank(values[index(at)] + vacancy[index(at)]))
+            low = min(low, rank(values[index(at)] + vacancy[index(at)]))
         if low < best:
             found, best = begin, low
-    while found >= 0 and _rank(values[index(found)] + vacancy[index(found)]) != best:
+    while found >= 0 and rank(values[index(found)] + vacancy[index(found)]) != best:
         found += 1
     return found
 
 
 @inlined_kernel
-def _rank(value: float) -> int:
+def rank(value: float) -> int:
     """Integers in the order of the floats. Without fastmath, only their least is found by vectors."""
     bits: Any = np.float64(value).view(np.int64)
     return bits ^ ((bits >> 63) & 0x7FFFFFFFFFFFFFFF)
