@@ -214,9 +214,9 @@ def _result(
     clusinfo, isolation = _cluster_table(square, rows, labels)
     silinfo = None
     if len(rows) > 1:
-        widths = sorted_silhouette(labels, neighbours(objects.measure, [labels]), objects.labels)
-        sums = np.add.reduceat(widths["sil_width"].to_numpy(), sizes.cumsum() - sizes)
-        silinfo = Silinfo(widths, sums / sizes, float(sums.sum() / len(labels)))
+        table, widths = sorted_silhouette(labels, neighbours(objects.measure, [labels]), objects.labels)
+        sums = np.add.reduceat(widths, sizes.cumsum() - sizes)
+        silinfo = Silinfo(table, sums / sizes, float(sums.sum() / len(labels)))
     if data is None:
         medoids = rows + 1 if (names := objects.names) is None else names[rows]
     else:
@@ -226,13 +226,13 @@ def _result(
         medoids=medoids,
         id_med=rows + 1,
         clustering=objects.by_row(labels + 1, "cluster"),
-        objective=pd.Series(np.array([best.built, best.swapped]), _PHASES, copy=False),
+        objective=pd.Series(np.array([best.built, best.swapped]), _PHASES.view(), copy=False),
         isolation=pd.Series(
             pd.Categorical.from_codes(isolation, dtype=_ISOLATION, validate=False),
             cluster_numbers(1, len(rows)),
             copy=False,
         ),
-        clusinfo=pd.DataFrame(clusinfo, columns=_CLUSINFO, copy=False),
+        clusinfo=pd.DataFrame(clusinfo, columns=_CLUSINFO.view(), copy=False),
         silinfo=silinfo,
         diss=objects.kept_diss(keep_diss, by_default=data is not None),
         data=objects.kept_data(keep_data),

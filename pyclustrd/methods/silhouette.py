@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_ROWS = 2_000_000  # their pairs take about an hour
+_COLUMNS = pd.Index(["cluster", "neighbor", "sil_width"])
 
 
 class Silhouette(pd.DataFrame):
@@ -83,24 +84,25 @@ def silhouette(x: Any, dist: Any = None, dmatrix: Any = None, *, data: Any = Non
     rows = own_rows if rows is None else rows
     found = checked_neighbours(measure, [labels], rows)
     if of_pam:
-        return sorted_silhouette(labels, found, rows)
-    columns = {"cluster": codes[labels], "neighbor": codes[found.cluster[0]], "sil_width": found.widths[0]}
-    return Silhouette(columns, rows, copy=False)
+        return sorted_silhouette(labels, found, rows)[0]
+    return _table(codes[labels], codes[found.cluster[0]], found.widths[0], rows)
 
 
-def sorted_silhouette(labels: Ints, found: Neighbours, rows: pd.Index | None) -> Silhouette:
-    """As in a result of `pam`: by cluster, and then by falling width, whose rounding is that of `pam`."""
+def sorted_silhouette(labels: Ints, found: Neighbours, rows: pd.Index | None) -> tuple[Silhouette, Floats]:
+    """The table of `pam`, by cluster and falling width, and those widths, which it rounds its own way."""
     inside, outside = found.inside[0], found.outside[0]
     with np.errstate(divide="ignore", invalid="ignore"):
         widths = np.where(inside < outside, 1 - inside / outside, 0.0)
         widths = np.where(inside > outside, outside / inside - 1, widths)
     order = np.lexsort((-widths, labels))
-    columns = {
-        "cluster": labels[order] + 1,
-        "neighbor": found.cluster[0][order] + 1,
-        "sil_width": widths[order],
-    }
-    return Silhouette(columns, order + 1 if rows is None else rows[order], copy=False)
+    names = order + 1 if rows is None else rows[order]
+    return _table(labels[order] + 1, found.cluster[0][order] + 1, widths[order], names), widths[order]
+
+
+def _table(cluster: Ints, neighbor: Ints, widths: Floats, rows: Any) -> Silhouette:
+    table = Silhouette({0: cluster, 1: neighbor, 2: widths}, rows, copy=False)
+    table.columns = _COLUMNS.view()  # quicker than new names
+    return table
 
 
 def clusters_of(result: Any, name: str) -> Any:

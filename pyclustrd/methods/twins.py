@@ -140,7 +140,7 @@ def _coefficient(banner: Floats) -> float:
 def _lance_williams(method: str, given: Any) -> Floats:
     """The weights of the distances to the two parts, of that between them, and of their difference."""
     if method not in ("flexible", "gaverage"):
-        return np.zeros(4)
+        return np.array([1.0, 1.0, 0, 0] if method == "average" else [0.5, 0.5, 0, 0])
     numbers = np.ravel(-0.1 if given is None and method == "gaverage" else given)
     if numbers.dtype.kind not in "iuf" or len(numbers) not in (1, 3, 4) or not np.isfinite(numbers).all():
         raise ValueError(f'method="{method}" needs 1, 3 or 4 numbers as par_method, not {given!r:.80}')

@@ -10,7 +10,8 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import index, step
+from pyclustrd.core.jit import any_int, index, step, vectorised
+from pyclustrd.rbase.agglomeration import fetch_distances, rank, slot_of
 from pyclustrd.rbase.distances import row_offset
 
 METHODS = ("average", "single", "complete", "ward", "weighted", "flexible", "gaverage")
@@ -22,10 +23,10 @@ _UNKNOWN = -1
 def nest(condensed: Floats, n_rows: int, method: str, parameters: Floats) -> tuple[Ints, Floats]:
     """The merges of `agnes`, and their heights, which are NaN from where a distance overflows.
 
-    It uses up `condensed`. `parameters` are the four of Lance and Williams, for the last two methods.
+    It uses up `condensed`. `parameters` are the four of Lance and Williams, for the methods that average.
     """
     pairs, heights = np.zeros((n_rows - 1, 2), np.int64), np.full(n_rows - 1, np.nan)
-    work = np.empty((5, n_rows), np.int64), np.empty(n_rows), parallel.stop_flag()
+    work = np.empty((4, n_rows), np.int64), np.empty((4, n_rows)), parallel.stop_flag()
     parallel.interruptible(
         10 * len(condensed), _nest, condensed, METHODS.index(method), parameters, pairs, heights, *work
     )
@@ -40,93 +41,108 @@ def _nest(
     pairs: Ints,
     heights: Floats,
     places: Ints,
-    least: Floats,
+    work: Floats,
     stop: Ints,
 ) -> None:
     """R merges the last of the closest pairs, into the place of the first of the two.
 
+    The places that hold a cluster are listed in `alive`, and all else goes by their slots in that list.
     `least` is never above a place's distance to any later place. Its `nearest` is the last that is so near,
     and once a merge has put that in doubt, it is sought again only when `least` is the lowest of all.
     """
-    offsets, alive, nodes, sizes, nearest = places[0], places[1], places[2], places[3], places[4]
-    n_rows = len(least)
+    offsets, alive, nodes, nearest, n_rows = places[0], places[1], places[2], places[3], len(heights) + 1
+    least, sizes, to_kept, to_gone = work[0], work[1], work[2], work[3]
     for place in range(n_rows):
         alive[place] = nodes[place] = place
-        offsets[place], sizes[place], nearest[place] = row_offset(place, n_rows), 1, _UNKNOWN
-    for place in range(n_rows):
-        _seek(condensed, offsets, alive, place, n_rows, nearest, least)
+        offsets[place], sizes[place] = row_offset(place, n_rows), 1.0
+    for slot in range(n_rows):
+        _seek(condensed, offsets, alive, slot, n_rows, to_kept, nearest, least)
     for merge in range(n_rows - 1):
-        n_alive, kept, gone = n_rows - merge, 0, _UNKNOWN
-        while gone == _UNKNOWN:
-            own, lowest = 0, math.inf
-            for slot in range(n_alive - 1):
-                if least[index(alive[slot])] <= lowest:
-                    own, lowest = slot, least[index(alive[slot])]
-            kept = alive[own]
-            gone = nearest[kept]
-            if gone == _UNKNOWN:
-                _seek(condensed, offsets, alive, own, n_alive, nearest, least)
-        between, count, overflows = least[kept], 0, False
-        for slot in range(n_alive):
-            other = alive[slot]
-            if other == gone:
-                continue
-            alive[index(count)] = other
-            count += 1
-            if other == kept:
-                continue
-            to_kept = index(offsets[index(min(other, kept))] + max(other, kept))
-            to_gone = index(offsets[index(min(other, gone))] + max(other, gone))
-            n_a, n_b, n_other = float(sizes[kept]), float(sizes[gone]), float(sizes[index(other)])
-            united = _united(
-                method, parameters, condensed[to_kept], condensed[to_gone], between, n_a, n_b, n_other
-            )
-            condensed[to_kept], overflows = united, overflows or not abs(united) < math.inf
-            if other < kept and united <= least[index(other)]:
-                nearest[other], least[other] = kept if united < least[other] else _UNKNOWN, united
-            elif nearest[index(other)] == kept or nearest[index(other)] == gone:
-                nearest[other] = _UNKNOWN
-        if overflows or stop[0]:
+        n_alive = n_rows - merge - 1  # after this merge
+        own = _last_least(least, any_int(0), n_alive)
+        while nearest[own] == _UNKNOWN:
+            _seek(condensed, offsets, alive, own, n_alive + 1, to_kept, nearest, least)
+            own = _last_least(least, any_int(0), n_alive)
+        kept, gone, between = alive[own], nearest[own], least[own]
+        end = slot_of(alive, n_alive + 1, gone)
+        n_kept, n_gone, left, right = sizes[own], sizes[end], nodes[kept], nodes[gone]
+        for slot in range(end, n_alive):
+            at, later = index(slot), index(slot + 1)
+            alive[at], nearest[at], least[at], sizes[at] = alive[later], nearest[later], least[later], sizes[later]
+
+        fetch_distances(condensed, offsets, kept, alive[:n_alive], own, own + 1, to_kept)
+        fetch_distances(condensed, offsets, gone, alive[:n_alive], end, end, to_gone)
+        to_kept[own] = between  # of no use, but a number
+        if stop[0] or not _unite(method, parameters, between, n_kept, n_gone, sizes[:n_alive], to_kept, to_gone):
             return
-        pairs[merge, 0], pairs[merge, 1], heights[merge] = nodes[kept], nodes[gone], between
-        nodes[kept], sizes[kept] = n_rows + merge, sizes[kept] + sizes[gone]
-        _seek(condensed, offsets, alive, own, count, nearest, least)
+        pairs[merge, 0], pairs[merge, 1], heights[merge] = left, right, between
+        nodes[kept], sizes[own] = n_rows + merge, n_kept + n_gone
+        for slot in range(own):
+            condensed[index(offsets[index(alive[slot])] + kept)] = to_kept[slot]
+        for slot in range(own + 1, n_alive):
+            condensed[index(offsets[kept] + alive[index(slot)])] = to_kept[index(slot)]
+        for slot in range(end):
+            if slot < own and to_kept[slot] <= least[slot]:
+                nearest[slot], least[slot] = kept if to_kept[slot] < least[slot] else _UNKNOWN, to_kept[slot]
+            elif nearest[slot] == kept or nearest[slot] == gone:
+                nearest[slot] = _UNKNOWN
+        _seek(condensed, offsets, alive, own, n_alive, to_kept, nearest, least)
 
 
 @step
 def _seek(
-    condensed: Floats, offsets: Ints, alive: Ints, own: int, n_alive: int, nearest: Ints, least: Floats
+    condensed: Floats,
+    offsets: Ints,
+    alive: Ints,
+    own: int,
+    n_alive: int,
+    room: Floats,
+    nearest: Ints,
+    least: Floats,
 ) -> None:
-    place, found, lowest = alive[own], _UNKNOWN, math.inf
-    for slot in range(own + 1, n_alive):
-        distance = condensed[index(offsets[index(place)] + alive[index(slot)])]
-        if distance <= lowest:
-            found, lowest = alive[index(slot)], distance
-    nearest[place], least[place] = found, lowest
+    nearest[own], least[own] = _UNKNOWN, math.inf
+    if own + 1 < n_alive:
+        fetch_distances(condensed, offsets, alive[own], alive[:n_alive], any_int(0), own + 1, room)
+        found = _last_least(room, own + 1, n_alive)
+        nearest[own], least[own] = alive[found], room[found]
 
 
-@step
-def _united(
-    method: int, parameters: Floats, a: float, b: float, between: float, n_a: float, n_b: float, n: float
-) -> float:
-    """The distance of a cluster of `n` rows to the union of two, from those to each, with R's rounding."""
-    if method == _AVERAGE:
-        return n_a / (n_a + n_b) * a + n_b / (n_a + n_b) * b
-    if method == _SINGLE:
-        return min(a, b)
-    if method == _COMPLETE:
-        return max(a, b)
-    if method == _WARD:
-        total = n_a + n_b + n
-        return math.sqrt(
-            (n_a + n) / total * a * a + (n_b + n) / total * b * b - n / total * between * between
-        )
-    if method == _WEIGHTED:
-        return (a + b) / 2
-    of_a, of_b = parameters[0], parameters[1]
-    if method == _GAVERAGE:
+@vectorised
+def _last_least(values: Floats, begin: int, end: int) -> int:
+    lowest = rank(math.inf)
+    for at in range(begin, end):
+        lowest = min(lowest, rank(values[index(at)] + 0.0))  # adding zero makes -0.0 and 0.0 alike
+    found = begin
+    for at in range(begin, end):
+        found = max(found, at if rank(values[index(at)] + 0.0) == lowest else begin)
+    return found
+
+
+@vectorised
+def _unite(
+    method: int, parameters: Floats, between: float, n_a: float, n_b: float, sizes: Floats, a: Floats, b: Floats
+) -> bool:
+    """Turn the distances `a` to the first of two clusters into those to their union, with R's rounding.
+
+    Returns whether they are all finite.
+    """
+    of_a, of_b, of_between, of_gap = parameters[0], parameters[1], parameters[2], parameters[3]
+    if method in (_AVERAGE, _GAVERAGE):
         of_a, of_b = of_a * n_a / (n_a + n_b), of_b * n_b / (n_a + n_b)
-    return of_a * a + of_b * b + parameters[2] * between + parameters[3] * abs(a - b)
+    finite = True
+    for k in range(len(sizes)):
+        if method == _SINGLE:
+            a[k] = min(a[k], b[k])
+        elif method == _COMPLETE:
+            a[k] = max(a[k], b[k])
+        elif method == _WARD:
+            n_k, total = sizes[k], n_a + n_b + sizes[k]
+            both = (n_a + n_k) / total * a[k] * a[k] + (n_b + n_k) / total * b[k] * b[k]
+            a[k] = math.sqrt(both - n_k / total * between * between)
+        else:
+            a[k] = of_a * a[k] + of_b * b[k] + of_between * between + of_gap * abs(a[k] - b[k])
+        finite &= abs(a[k]) < math.inf
+    return finite
 
 
 def divide(condensed: Floats, n_rows: int) -> tuple[Ints, Floats]:
