@@ -42,7 +42,9 @@ def _mixed(table: Floats) -> pd.DataFrame:
 
 
 _TREE, _MEDOIDS = "c(merge, height, order)", "c(id.med, clustering, objective, silinfo$widths[, 3])"
-_MIXED = "M <- cbind(x, a = factor(X[, 1] > 2), b = factor(X[, 2] > 3)); D <- dist(X); L <- seq_len(nrow(X)) %% 5"
+_MIXED = (
+    "M <- cbind(x, a = factor(X[, 1] > 2), b = factor(X[, 2] > 3)); D <- dist(X); L <- seq_len(nrow(X)) %% 5"
+)
 _CALLS = {
     "pam": Call("pam(X, 8)", f"with(r, {_MEDOIDS})", lambda on: port.pam(on.X, 8), _medoids),
     "faster": Call(
@@ -82,7 +84,9 @@ _CALLS = {
         for method in ("wss", "silh")
     },
     "cmdscale": Call("cmdscale(D)", "abs(r)", lambda on: port.cmdscale(on.D), lambda r: np.abs(r.T)),
-    "princomp": Call("princomp(X, cor = TRUE)", "r$scores", lambda on: port.princomp(on.X, True), lambda r: r.scores.T),
+    "princomp": Call(
+        "princomp(X, cor = TRUE)", "r$scores", lambda on: port.princomp(on.X, True), lambda r: r.scores.T
+    ),
     "varimax": Call("varimax(X - 3)", "r$rotmat", lambda on: port.varimax(on.X - 3), lambda r: r.rotmat.T),
     "promax": Call("promax(X - 3)", "r$rotmat", lambda on: port.promax(on.X - 3), lambda r: r.rotmat.T),
 }
@@ -176,7 +180,10 @@ def cluster_in_python() -> Iterator[Row]:
         for name, variant in ("pam", "original"), ("fastpam1", "original"), ("fasterpam", "faster"):
             fit = partial(port.pam, table, 8, variant=variant, seed=1)
             total = fit().objective["swap"] * len(table)
-            ours, (theirs, loss) = timed(partial(fit, cluster_only=True), 3)[0], timed(partial(peer, name, table), 3)
+            ours, (theirs, loss) = (
+                timed(partial(fit, cluster_only=True), 3)[0],
+                timed(partial(peer, name, table), 3),
+            )
             quality = f"total distance {total:.6g}, and theirs {loss:.6g}"
             yield _against(shape, f'`pam`, "{variant}"', f"`kmedoids.{name}`", ours, theirs, quality)
 

@@ -171,4 +171,6 @@ class Model(Stored, Summarised, kind="model"):
 
 def load(path: str | os.PathLike[str]) -> Model:
     """Read a model that `fit.save(path)` wrote. It has the fit's `predict` and `transform`."""
+    from pyclustrd.fitting import medoids  # noqa: F401  (a kind of model, and so it imports this module)
+
     return storage.read(Path(path))

@@ -13,7 +13,7 @@ from scipy import linalg
 from pyclustrd.core.arrays import Floats, Labelled
 from pyclustrd.core.inputs import check_count, check_flag
 from pyclustrd.core.names import counted
-from pyclustrd.core.r_arguments import as_matrix
+from pyclustrd.core.r_arguments import as_integer, as_matrix
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.methods.dissimilarity import LARGEST, as_distances, check_rows, refuse_distances
 from pyclustrd.rbase.dissimilarities import Condensed
@@ -55,7 +55,7 @@ def cmdscale(
         _check_symmetric(d)
     d = as_distances(d)
     check_rows("cmdscale", d.Size, _MOST_ROWS_WITH_CONSTANT if add else _MOST_ROWS)
-    k = check_count("k", k, high=d.Size - 1, of="dimensions that the rows can span")
+    k = check_count("k", as_integer("k", k), high=d.Size - 1, of="dimensions that the rows can span")
     refuse_distances(d, least=-LARGEST)
     square, constant = Condensed(d.values, d.Size).square(), 0.0
     if add:
@@ -115,4 +115,5 @@ def _leading_eigenpairs(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
         diagonal, beside, select="i", select_range=last, lapack_driver="stemr"
     )
     vectors[1:] = lapack.dormqr("L", "N", reflectors[1:, :-1], scales, vectors[1:], 64 * size)[0]
-    return linalg.eigvalsh_tridiagonal(diagonal, beside, lapack_driver="sterf")[::-1], vectors[:, ::-1]
+    values = linalg.eigvalsh_tridiagonal(diagonal, beside, lapack_driver="sterf")
+    return np.asarray(values[::-1], np.float64), np.asarray(vectors[:, ::-1], np.float64)

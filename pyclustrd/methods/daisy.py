@@ -17,7 +17,7 @@ from pyclustrd.core.inputs import Data, as_pandas, check_count, check_flag, colu
 from pyclustrd.core.r_arguments import Choice, as_matrix, match_arg
 from pyclustrd.methods.dissimilarity import METRICS, MOST_ROWS, Dissimilarity, check_rows
 from pyclustrd.rbase.dissimilarities import Gower, Measure, Spatial
-from pyclustrd.rbase.moments import column_means
+from pyclustrd.rbase.long_double import column_means
 
 _LETTERS = {
     **{"asymm": "A", "asymmetric": "A", "symm": "S", "symmetric": "S", "factor": "N", "ordered": "O"},

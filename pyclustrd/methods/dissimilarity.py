@@ -17,7 +17,7 @@ from pyclustrd.core.summary import Summary
 from pyclustrd.methods.dist import Dist, as_dist
 from pyclustrd.rbase.dissimilarities import Condensed, Measure, Spatial
 from pyclustrd.rbase.distances import row_starts
-from pyclustrd.rbase.moments import column_means, refined_means
+from pyclustrd.rbase.long_double import column_means, refined_means
 
 METRICS = ("euclidean", "manhattan")
 MOST_ROWS = 65_536  # as in R

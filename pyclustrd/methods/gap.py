@@ -17,7 +17,7 @@ from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitting.encoder import standardise
 from pyclustrd.methods.silhouette import clusters_of
-from pyclustrd.rbase.moments import column_means
+from pyclustrd.rbase.long_double import column_means
 from pyclustrd.rbase.random import RRandom, as_stream, drawing_from
 from pyclustrd.solvers.validity import dispersions
 

@@ -12,7 +12,7 @@ import pandas as pd
 import pyclustrd
 from pyclustrd.core.arrays import Floats, Ints, Labelled
 from pyclustrd.core.inputs import check_count, check_number
-from pyclustrd.core.r_arguments import match_arg
+from pyclustrd.core.r_arguments import as_integer, match_arg
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.methods.dissimilarity import LARGEST, refuse_distances
 from pyclustrd.methods.dist import Dist, as_dist
@@ -106,7 +106,7 @@ def cutree(tree: Merges, k: Any = None, h: Any = None) -> Labelled:
     if asked in ([], [None]):
         raise ValueError("give k, the number of clusters, or h, the height of the cut")
     if k is not None:
-        counts = asked = [check_count("k", count, high=n_rows, of="rows") for count in asked]
+        counts = asked = [check_count("k", as_integer("k", count), high=n_rows, of="rows") for count in asked]
     elif (np.diff(tree.merge_heights) < 0).any():
         raise ValueError("a merge of this tree is lower than the one before it, so cut it by k and not by h")
     else:

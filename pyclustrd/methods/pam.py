@@ -15,7 +15,7 @@ import pyclustrd
 from pyclustrd.core.arrays import Floats, Ints, Labelled
 from pyclustrd.core.inputs import MAX_STARTS, check_count, check_data, check_flag
 from pyclustrd.core.names import cluster_numbers, counted
-from pyclustrd.core.r_arguments import Choice, match_arg
+from pyclustrd.core.r_arguments import Choice, as_integer, match_arg
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitting.encoder import standardise
 from pyclustrd.fitting.medoids import MedoidModel, StandardiserOfGaps
@@ -161,7 +161,7 @@ def pam(
     number, _ = _variant_number(variant, pamonce), check_count("trace_lev", trace_lev, low=0)
     objects = objects_of("pam", x, diss, metric, stand, _MOST_ROWS)
     n_rows = objects.measure.n_rows
-    if (k := check_count("k", k)) >= n_rows:
+    if (k := check_count("k", as_integer("k", k))) >= n_rows:
         raise ValueError(f"k={k} must be less than the {n_rows} rows")
     if nstart is None and variant is not None and VARIANTS[number] == "faster":
         nstart = 1

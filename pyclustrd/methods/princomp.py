@@ -38,7 +38,7 @@ class PrincompResult(Summarised):
     @property
     def importance(self) -> pd.DataFrame:
         """Each component's eigenvalue, and its percent and cumulative percent of the variance."""
-        return importance(self.sdev.to_numpy()).set_axis(self.sdev.index)
+        return importance(np.asarray(self.sdev, np.float64)).set_axis(self.sdev.index)
 
     def predict(self, newdata: Any) -> Labelled:
         """The scores of new rows. As in R, named columns are matched by name."""

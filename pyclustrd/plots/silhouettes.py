@@ -36,7 +36,7 @@ def silhouette(
     clusters = list(widths.groupby(table["cluster"].to_numpy()))
     colours = palette.COLOURS if col is None else [col] if is_color_like(col) else list(col)
     ax = axes(ax, 6.5, float(np.clip(1.6 + 0.13 * len(table), 3.5, 6.5)) if named else 5)
-    top, space, places, names = 0.0, max(0.5, 0.015 * len(table)), [], []
+    top, space, places, names = 0.0, max(0.5, 0.015 * len(table)), [], list[str]()
     middles, captions = [], []
     for number, (cluster, own) in enumerate(clusters):
         own, colour = own.sort_values(ascending=False, kind="stable"), colours[number % len(colours)]

@@ -12,8 +12,7 @@ import numpy as np
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
 from pyclustrd.core.jit import index, vectorised
-from pyclustrd.rbase.distances import _plain_distances as plain_distances
-from pyclustrd.rbase.distances import distances, row_offset
+from pyclustrd.rbase.distances import distances, plain_distances, row_offset
 
 TILE = 256  # pairs along a side. A tile stays in the processor's cache, and a line of it in the fastest.
 
@@ -48,7 +47,7 @@ class Measure:
     def _by_strip(self, work: Callable[[int], None], height: int) -> None:
         firsts = range(0, self.n_rows, height)
         pieces = parallel.batches(len(firsts), height * self.n_rows * self.cost)
-        parallel.run(lambda piece: [work(first) for first in firsts[piece]], pieces)
+        parallel.run(lambda piece: list(map(work, firsts[piece])), pieces)
 
 
 class Spatial(Measure):

@@ -41,5 +41,6 @@ def varimax_rotation(loadings: Floats, normalize: bool = True, least_gain: float
 
 def promax_transform(simple: Floats, power: float = 4) -> tuple[Floats, Floats]:
     """The oblique fit to a power of varimax loadings (Hendrickson & White 1964), and its axes' lengths."""
-    transform = np.linalg.lstsq(simple, simple * np.abs(simple) ** (power - 1), rcond=None)[0]
+    target = simple * np.abs(simple) ** (power - 1)
+    transform = np.asarray(np.linalg.lstsq(simple, target, rcond=None)[0], np.float64)
     return transform, np.linalg.norm(np.linalg.inv(transform), axis=1)

@@ -68,12 +68,19 @@ def _nest(
         n_kept, n_gone, left, right = sizes[own], sizes[end], nodes[kept], nodes[gone]
         for slot in range(end, n_alive):
             at, later = index(slot), index(slot + 1)
-            alive[at], nearest[at], least[at], sizes[at] = alive[later], nearest[later], least[later], sizes[later]
+            alive[at], nearest[at], least[at], sizes[at] = (
+                alive[later],
+                nearest[later],
+                least[later],
+                sizes[later],
+            )
 
         fetch_distances(condensed, offsets, kept, alive[:n_alive], own, own + 1, to_kept)
         fetch_distances(condensed, offsets, gone, alive[:n_alive], end, end, to_gone)
         to_kept[own] = between  # of no use, but a number
-        if stop[0] or not _unite(method, parameters, between, n_kept, n_gone, sizes[:n_alive], to_kept, to_gone):
+        if stop[0] or not _unite(
+            method, parameters, between, n_kept, n_gone, sizes[:n_alive], to_kept, to_gone
+        ):
             return
         pairs[merge, 0], pairs[merge, 1], heights[merge] = left, right, between
         nodes[kept], sizes[own] = n_rows + merge, n_kept + n_gone
@@ -120,7 +127,14 @@ def _last_least(values: Floats, begin: int, end: int) -> int:
 
 @vectorised
 def _unite(
-    method: int, parameters: Floats, between: float, n_a: float, n_b: float, sizes: Floats, a: Floats, b: Floats
+    method: int,
+    parameters: Floats,
+    between: float,
+    n_a: float,
+    n_b: float,
+    sizes: Floats,
+    a: Floats,
+    b: Floats,
 ) -> bool:
     """Turn the distances `a` to the first of two clusters into those to their union, with R's rounding.
 
