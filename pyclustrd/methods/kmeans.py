@@ -6,7 +6,7 @@ import warnings
 from dataclasses import dataclass
 from functools import cached_property, partial
 from operator import attrgetter
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,14 +29,14 @@ from pyclustrd.fitting.encoder import standardise
 from pyclustrd.fitting.solution import ClusteringResult, Solution
 from pyclustrd.methods.dist import Dist
 from pyclustrd.rbase import long_double
+from pyclustrd.rbase.best_start import best_start
 from pyclustrd.rbase.hartigan_wong import (
     CONVERGED,
     EMPTY_CLUSTER,
     TOO_MANY_ITERATIONS,
     TOO_MANY_QUICK_STEPS,
-    hartigan_wong,
 )
-from pyclustrd.rbase.lloyd import centres_of, lloyd, macqueen
+from pyclustrd.rbase.lloyd import lloyd, macqueen
 from pyclustrd.rbase.random import RRandom, as_stream
 
 _ALGORITHMS = ("Hartigan-Wong", "Lloyd", "Forgy", "MacQueen")
@@ -131,7 +131,7 @@ def kmeans(
         count = check_cluster_count("centers", as_integer("centers", np.asarray(centers).item()), points)
         starts = _draw_starts(points, count, nstart, stream)
     else:
-        starts = [_check_centres(centers, data)]
+        starts = _check_centres(centers, data)[None]
 
     batches = [starts[piece] for piece in parallel.batches(len(starts), 5 * points.size * len(starts[0]))]
     best = min(
@@ -175,20 +175,22 @@ def _as_table(x: Any) -> Any:
 
 def _distinct(points: Floats) -> Floats:
     """R's `unique`: the first of each set of equal rows, in order."""
+    if np.diff(np.sort(points[:, 0])).all():
+        return points
     rows = np.ascontiguousarray(points + 0.0).view(
         f"V{8 * points.shape[1]}"
     )  # adding zero turns -0.0 into 0.0
     return points[np.sort(np.unique(rows.ravel(), return_index=True)[1])]
 
 
-def _draw_starts(points: Floats, count: int, nstart: int, stream: RRandom) -> list[Floats]:
+def _draw_starts(points: Floats, count: int, nstart: int, stream: RRandom) -> Floats:
     """A single start is drawn from all rows, and again from the distinct rows if it repeats one."""
     if nstart == 1:
         start = points[stream.sample(len(points), count) - 1]
         if len(_distinct(start)) == count:
-            return [start]
+            return np.ascontiguousarray(start[None])
     candidates = _distinct(points)
-    return [candidates[stream.sample(len(candidates), count) - 1] for _ in range(nstart)]
+    return candidates[np.array([stream.sample(len(candidates), count) for _ in range(nstart)]) - 1]
 
 
 def _check_centres(centers: Any, data: Data) -> Floats:
@@ -204,26 +206,23 @@ def _check_centres(centers: Any, data: Data) -> Floats:
     return centres
 
 
-def _best_of(points: Floats, iter_max: int, algorithm: str, starts: list[Floats]) -> _Run:
-    return min((_descend(points, iter_max, algorithm, start) for start in starts), key=_TOTAL)
+def _best_of(points: Floats, iter_max: int, algorithm: str, starts: Floats) -> _Run:
+    # Hartigan-Wong needs from 2 to n - 1 clusters, and outside that range there is nothing to transfer.
+    if algorithm != "Hartigan-Wong" or not 1 < len(starts[0]) < len(points):
+        return min((_descend(points, iter_max, algorithm, start) for start in starts), key=_TOTAL)
+    best = _Run(*best_start(points, starts, iter_max))
+    if best.fault == EMPTY_CLUSTER:
+        raise ValueError(
+            "a starting centre is nearest to no row, so its cluster is empty: give other centers"
+        )
+    return best
 
 
 def _descend(points: Floats, iter_max: int, algorithm: str, start: Floats) -> _Run:
-    order: Literal["C", "F"]
-    # Hartigan-Wong needs from 2 to n - 1 clusters, and outside that range there is nothing to transfer.
-    if algorithm == "Hartigan-Wong" and 1 < len(start) < len(points):
-        labels, iterations, fault = hartigan_wong(points, start.copy(), iter_max)
-        if fault == EMPTY_CLUSTER:
-            raise ValueError(
-                "a starting centre is nearest to no row, so its cluster is empty: give other centers"
-            )
-        centres, order = centres_of(points, labels, len(start))[0], "F"
-    else:
-        steps = lloyd if algorithm in ("Lloyd", "Forgy") and len(start) > 1 else macqueen
-        (labels, centres, iterations), order = steps(points, start, iter_max), "C"
-        fault = TOO_MANY_ITERATIONS if iterations > iter_max else CONVERGED
-    # Rounding picks among starts that end equally well, so the squares are summed in each algorithm's order.
-    squares = ((points - centres[labels]) ** 2).ravel(order)
-    owners = np.broadcast_to(labels[:, None], points.shape).ravel(order)
+    steps = lloyd if algorithm in ("Lloyd", "Forgy") and len(start) > 1 else macqueen
+    labels, centres, iterations = steps(points, start, iter_max)
+    fault = TOO_MANY_ITERATIONS if iterations > iter_max else CONVERGED
+    # Rounding picks among starts that end equally well, so the squares are summed in R's order.
+    squares, owners = ((points - centres[labels]) ** 2).ravel("C"), np.repeat(labels, points.shape[1])
     within = np.bincount(owners, squares, len(start)).astype(np.float64)
     return _Run(long_double.total(within), labels, centres, within, int(iterations), int(fault))
