@@ -18,7 +18,7 @@ from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.methods.dissimilarity import LARGEST, as_distances, check_rows, refuse_distances
 from pyclustrd.rbase.dissimilarities import Condensed
 
-_MOST_ROWS, _MOST_ROWS_WITH_CONSTANT = 30_000, 10_000  # each needs about 16 GB
+_MOST_ROWS, _MOST_ROWS_WITH_CONSTANT = 25_000, 10_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
