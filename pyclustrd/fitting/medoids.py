@@ -34,7 +34,7 @@ class MedoidModel(Model, kind="medoids"):
     precedence: Ints  # the clusters in the order of their medoids' rows: the first wins a tie, as in the fit
 
     def predict(self, rows: Any) -> Labelled:
-        data = self._read(rows)
+        data = self.encoder.read(rows)
         points, count = self._project(data), len(self.centroids)
         labels = np.empty(len(points), np.int64)
         for block in row_blocks(len(points), count):

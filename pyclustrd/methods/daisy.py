@@ -41,7 +41,7 @@ def daisy(
 
     Numbers alone get the `metric` "euclidean" (the default) or "manhattan", after `stand` has divided each
     column by its mean absolute deviation. Any other table, or "gower", gets Gower's distance, with `weights`
-    for the columns. A categorical column is nominal or ordinal, and a logical one is asymmetric binary.
+    for the columns. Text and categories are nominal or ordinal, and booleans are asymmetric binary.
     `type` says otherwise, by names or by numbers from 1, as in `{"asymm": ["smoker"], "logratio": 3}`. Its
     keys are "asymm", "symm", "factor", "ordered", "ordratio", "logratio" and "numeric".
     """
@@ -102,10 +102,6 @@ def _typed(x: Any, types: Any) -> tuple[Data, list[str], list[tuple[str, str]]]:
     asked, values, letters = _asked_types(types, data), np.array(data.values, order="F"), []
     for at, kind in enumerate(kinds):
         key, name, column = asked.get(at), data.column_name(at), values[:, at]
-        if key is None and kind == "text":
-            raise ValueError(
-                f'{name} holds text: convert it with .astype("category"), remove it, or make it the index'
-            )
         letters.append(_LETTERS[key or kind])
         if key is None:
             continue
@@ -150,8 +146,8 @@ def _coded(x: Any) -> tuple[Data, list[str]]:
             kinds.append("ordered" if dtype.ordered else "factor")
         else:
             is_logical = pd.api.types.infer_dtype(column) == "boolean"
-            kinds.append("text" if holds_text(column) else "asymm" if is_logical else "numeric")
-        if kinds[-1] in ("ordered", "factor", "text"):
+            kinds.append("factor" if holds_text(column) else "asymm" if is_logical else "numeric")
+        if kinds[-1] in ("ordered", "factor"):
             codes = as_factor(column)[0]
             frame.isetitem(at, np.where(codes < 0, np.nan, codes))
     return as_matrix(frame), kinds

@@ -37,7 +37,6 @@ class ClusGapResult(Summarised):
     spaceH0: str
     n: int
     B: int
-    FUNcluster: Callable[..., Any]
 
     def summary(self, method: Choice = "firstSEmax", SE_factor: float = 1) -> Summary:
         """With the number of clusters that `maxSE` takes by this method."""
@@ -95,7 +94,7 @@ def clusGap(
         variances = ((simulated - expected) ** 2).sum(axis=0) / (n_sets - 1 or np.nan)
         table = {"logW": observed, "E.logW": expected, "gap": expected - observed}
     table["SE.sim"] = np.sqrt((1 + 1 / n_sets) * variances)
-    return ClusGapResult(pd.DataFrame(table), space, len(points), n_sets, FUNcluster)
+    return ClusGapResult(pd.DataFrame(table), space, len(points), n_sets)
 
 
 def partitioner(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -38,7 +38,6 @@ class NbclustResult(Summarised):
     data: pd.DataFrame
     method: str
     best: int | None
-    linecolor: Any = None
 
     def summary(self) -> Summary:
         return Summary(
@@ -49,9 +48,13 @@ class NbclustResult(Summarised):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         values, errors = self.data["gap" if self.method == "gap_stat" else "y"], self.data.get("SE.sim")
-        return pyclustrd.plots.cluster_counts(
-            values, _CRITERIA[self.method], self.best, errors, ax, self.linecolor
-        )
+        colour = vars(self).get("_colour")
+        return pyclustrd.plots.cluster_counts(values, _CRITERIA[self.method], self.best, errors, ax, colour)
+
+    def _drawn_in(self, colour: Any) -> Self:
+        """How it looks is no field of a result."""
+        vars(self)["_colour"] = colour
+        return self
 
 
 def fviz_nbclust(
@@ -89,7 +92,7 @@ def fviz_nbclust(
         table = gap.clusGap(x, FUNcluster, k_max, n_sets, seed=stream, **arguments).Tab
         gaps, errors = table["gap"], table["SE.sim"]
         table = table.assign(clusters=clusters, ymin=gaps - errors, ymax=gaps + errors)
-        return NbclustResult(table, method, choose(gaps, errors), linecolor)
+        return NbclustResult(table, method, choose(gaps, errors))._drawn_in(linecolor)
 
     if diss is None and np.isnan(points).any():
         diss = dist(x)
@@ -103,7 +106,7 @@ def fviz_nbclust(
     else:
         values = np.append(0.0, _average_widths(measure or Spatial(points), partitions, data.rows))
         best = int(np.nanargmax(values)) + 1
-    return NbclustResult(pd.DataFrame({"clusters": clusters, "y": values}), method, best, linecolor)
+    return NbclustResult(pd.DataFrame({"clusters": clusters, "y": values}), method, best)._drawn_in(linecolor)
 
 
 def _average_widths(measure: Measure, partitions: list[Ints], rows: pd.Index | None) -> Floats:

@@ -38,13 +38,16 @@ _CLUSINFO = pd.Index(["size", "max_diss", "av_diss", "diameter", "separation"])
 _ISOLATION = pd.CategoricalDtype(["no", "L", "L*"])
 
 
-@dataclass(frozen=True, eq=False)
-class Silinfo:
+@dataclass(frozen=True, eq=False, repr=False)
+class Silinfo(Summarised):
     """The silhouettes of a fit: the rows' widths, and their means by cluster and in all."""
 
     widths: Silhouette
     clus_avg_widths: Floats
     avg_width: float
+
+    def summary(self) -> Summary:
+        return Silhouette(self.widths).summary().summary()
 
 
 @dataclass(frozen=True, eq=False, repr=False)

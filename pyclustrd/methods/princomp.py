@@ -17,6 +17,7 @@ from pyclustrd.core.names import numbered
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitting.encoder import Standardiser, standardise
 from pyclustrd.methods.tandem.importance import importance
+from pyclustrd.rbase.long_double import column_sums
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -114,13 +115,13 @@ def _moments(data: Data) -> tuple[Data, Floats, float]:
         raise ValueError(
             f"princomp needs at least as many rows as columns, not {n_rows} x {n_columns}: use prcomp"
         )
-    encoded = standardise(data, center=True, scale=False)
-    assert isinstance(encoded.encoder, Standardiser)
-    covariances = encoded.points.T @ encoded.points / n_rows
+    points = standardise(data, center=False, scale=False).points
+    center = column_sums(points * (1 / n_rows))  # as R has it, to the bit, since it may be only rounding
+    points -= center
+    covariances = points.T @ points / n_rows
     # A constant column can be left with the rounding of its mean.
-    varies = np.sqrt(covariances.diagonal()) > 64 * np.finfo(float).eps * np.abs(encoded.encoder.center)
-    covariances *= np.outer(varies, varies)
-    return Data(covariances, columns=data.columns), encoded.encoder.center, n_rows
+    varies = np.sqrt(covariances.diagonal()) > 64 * np.finfo(float).eps * np.abs(center)
+    return Data(covariances * np.outer(varies, varies), columns=data.columns), center, n_rows
 
 
 def _given_moments(covmat: Any, data: Data | None) -> tuple[Data, Floats, float]:

@@ -230,7 +230,7 @@ REFUSALS = {
     "in another order": lambda: silhouette(pam(ECO, 2).clustering[::-1], dist(ECO)),
     "in one way": lambda: silhouette(LABELS),
     "row 1 has no variable in common": lambda: silhouette([1, 1, 2, 2], data=APART),
-    "column 'name' holds text": lambda: daisy(ECO.assign(name=ECO.index)),
+    "column 'day' is not numeric": lambda: daisy(ECO.assign(day=pd.Timestamp("2020-01-01"))),
     "column 'a' is of the type 'asymm'": lambda: daisy(RATINGS, type={"asymm": "a"}),
     "must hold numbers above 0": lambda: daisy(RATINGS - 1, type={"logratio": 1}),
     "names 'z', which is no column": lambda: daisy(RATINGS, type={"symm": ["z"]}),
