@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from pyclustrd import RRandom, datasets, dist, hclust
+from pyclustrd import RRandom, agnes, daisy, datasets, dist, hclust, kmeans, pam
 from pyclustrd.parity import Case
 
 ECO = datasets.economies()
 SMALL = ECO.iloc[:30, :5]
+FEW = SMALL.iloc[:8, :3]
 ONE_START = {"nclus": 3, "ndim": 2, "nstart": 1}
 RAW_FKM = {"method": "FKM", "center": False, "scale": False}
 BRIEF = {"nboot": 2, "nstart": 1}
@@ -48,6 +49,19 @@ IDENTICAL = {
     "dist": call("dist", SMALL[:12], None, method="minkowski", p=1, diag=True),
     "hclust": call("hclust", dist(SMALL), None, method="average"),
     "cutree": call("cutree", hclust(dist(SMALL)), None, k=3),
+    "cutree-of-agnes": call("cutree", agnes(FEW), None, k=2.5),
+    "daisy": call("daisy", MIXED[:8], None, weights=[1, 2, 1, 1, 3]),
+    "pam": call("pam", FEW, k=3, variant="faster"),
+    "agnes": call("agnes", FEW, None, method="ward"),
+    "diana": call("diana", daisy(MIXED[:8]), None),
+    "silhouette": call("silhouette", np.arange(8) % 3, None, dist=dist(FEW)),
+    "clusGap": call("clusGap", SMALL, RRandom(1), FUNcluster=kmeans, K_max=3, B=2, iter_max=20),
+    "maxSE": call("maxSE", [1, 3, 4, 2], None, SE_f=[1, 1, 1, 1]),
+    "fviz_nbclust": call("fviz_nbclust", SMALL, RRandom(1), FUNcluster=kmeans, k_max=4),
+    "cmdscale": call("cmdscale", dist(FEW, "manhattan"), None, eig=True, add=True, x_ret=True),
+    "princomp": call("princomp", FEW, None, cor=True),
+    "varimax": call("varimax", FEW, None),
+    "promax": call("promax", FEW, None),
     "tandem-tree": call("tandem_tree", SMALL, None, linkage="average", n_clusters=3),
     "tuneclus": call("tuneclus", SMALL, nclusrange=[3, 4], ndimrange=[2, 3], nstart=1),
     "global": call("global_bootclus", SMALL, nclusrange=[3, 4], **UNSCALED),
@@ -133,6 +147,13 @@ KNOWN = {
     "past-the-limits": call("kmeans", SMALL * 1e160, centers=1),
     "local-one-column": call("local_bootclus", SMALL.iloc[:, :1], nclus=2, **BRIEF),
     "as-many-centres-as-rows": call("kmeans", SMALL[:5], centers=5),
+    "daisy-types": call("daisy", FEW, None, type={"factor": 1, "ordratio": [2, 3]}),
+    "ignored-metric": call("agnes", FEW, None, metric="manh"),
+    "cut-by-banner": call("cutree", agnes(FEW), None, h=25),
+    "random-medoids": call("pam", FEW, k=3, medoids="random"),
+    "ignored-distances": call("silhouette", pam(FEW, 3), None, dist=dist(FEW, "canberra")),
+    "no-silhouette": call("silhouette", np.ones(8), None, dist=dist(FEW)),
+    "improper-distances": call("pam", -dist(FEW), None, k=3),
     "tied-cells": call("tuneclus", FOUR_APART, nclusrange=[4, 5], ndimrange=[1, 2, 3], nstart=10),
     "refit-not-scored": call(
         "tuneclus", ECO, RRandom(1), nclusrange=[6, 7], ndimrange=[2, 3], criterion="crit", nstart=1

@@ -61,7 +61,8 @@ def twin(live_r, request):
         outcome = check(Case.of_call("help page", function, arguments, keywords), mode=Mode.LIVE)
         assert outcome.verdict is Verdict.IDENTICAL, outcome.explain()
         events.note(request.node, events.LIVE, outcome.verdict.value)
-        assert repr(result := function(*arguments, **keywords))
+        result = function(*arguments, **keywords)
+        assert repr(result)
         return result
 
     yield run
@@ -130,12 +131,21 @@ def test_agnes(twin, data):
     twin(agnes, votes, metric="manhattan", stand=True).plot()
     twin(agnes, d := twin(daisy, votes), diss=True, method="complete").plot()
     twin(agnes, votes, method="flexible", par_method=0.625).plot()
-    for method, alike in {"weighted": 0.5, "single": [0.5, 0.5, 0, -0.5], "complete": [0.5, 0.5, 0, 0.5]}.items():
+    for method, alike in {
+        "weighted": 0.5,
+        "single": [0.5, 0.5, 0, -0.5],
+        "complete": [0.5, 0.5, 0, 0.5],
+    }.items():
         trees = twin(agnes, d, method=method), twin(agnes, d, method="flex", par_method=alike)
         assert_same(*trees, ignore="method")
     twin(agnes, data("agriculture")).plot()
     average, flexible = twin(agnes, animals), twin(agnes, animals, method="gaverage")
-    for tree, alike in (average, [1, 1, 0, 0]), (average, 0), (flexible, -0.1), (flexible, [1.1, 1.1, -0.1, 0]):
+    for tree, alike in (
+        (average, [1, 1, 0, 0]),
+        (average, 0),
+        (flexible, -0.1),
+        (flexible, [1.1, 1.1, -0.1, 0]),
+    ):
         assert_same(twin(agnes, animals, method="gav", par_method=alike), tree, ignore="method")
 
 
@@ -171,8 +181,9 @@ def test_clusgap(twin, data, in_r):
 
     assert_same(clusGap(x, medoids, K_max=8, B=60, seed=12), by_pam)
     code = """function(x, B, by) {
-        labels <- switch(by, tree = function(x, k) cutree(hclust(dist(x)), k), function(x, k) cluster::pam(x, k)$clustering)
-        cluster::clusGap(x, function(x, k) list(cluster = labels(x, k)), 8, B)$Tab
+        medoids <- function(x, k) list(cluster = cluster::pam(x, k, cluster.only = TRUE))
+        tree <- function(x, k) list(cluster = cutree(hclust(dist(x)), k))
+        cluster::clusGap(x, get(by), 8, B)$Tab
     }"""
     noise = stream.rnorm(256 * 3).reshape(3, 256).T
     for rows, function, n_sets in (x, tree, 60), (data("ruspini"), medoids, 60), (noise, medoids, 200):

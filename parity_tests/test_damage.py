@@ -10,16 +10,17 @@ from pyclustrd.parity import Verdict
 from pyclustrd.parity.engine import recordings
 from pyclustrd.parity.engine.judging import judge
 from pyclustrd.parity.ported import FUNCTIONS, entries
-from pyclustrd.parity.r.values import fields_of
+from pyclustrd.parity.r.values import fields_of, stored_fields
 
 from .examples import IDENTICAL, KNOWN, SAME, TIES, UNDECIDED
+from .heavy import fall_back_on_recordings
 
 EXAMPLES = {
     f"{verdict.name.lower()}-{name}": (case, verdict, name)
     for verdict, cases in zip(Verdict, (IDENTICAL, SAME, TIES, KNOWN, UNDECIDED), strict=False)
     for name, case in cases.items()
 }
-HELD = ("solution", "data", "scaling")  # objects that a result keeps for its own methods
+FREE = {"cmdscale": ["points negated"]}  # the signs of axes on which no other field hangs
 
 
 def on_numbers(value, change):
@@ -54,7 +55,7 @@ def damages(result):
         if value is None:
             continue
         yield f"{name} None", {**fields, name: None}
-        if name in HELD:
+        if name not in stored_fields(result):  # an object that a result keeps for its own methods
             continue
         if is_dataclass(value):
             yield from ((f"{name}.{how}", {**fields, name: inner}) for how, inner in damages(value))
@@ -84,8 +85,10 @@ def test_every_function_and_entry_has_an_example():
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
-def test_every_damage_fails(example, parity, remembering_r, tmp_path, record_property):
+def test_every_damage_fails(example, parity, remembering_r, tmp_path, record_property, monkeypatch):
     case, verdict, name = EXAMPLES[example]
+    if "factoextra" in case.definition.packages:
+        fall_back_on_recordings(parity, monkeypatch)
     outcome = parity.check(case, allow_undecided=verdict is Verdict.UNDECIDED)
     assert outcome.verdict is verdict, outcome.explain()
     assert verdict is not Verdict.KNOWN or name in [entry.name for entry in outcome.differences]
@@ -98,5 +101,7 @@ def test_every_damage_fails(example, parity, remembering_r, tmp_path, record_pro
 
     assert verdicts("none") == {verdict}
     names = [] if outcome.ours is None else [name for name, _ in damages(outcome.ours)]
-    assert [name for name in names if verdicts(name) != {Verdict.MISMATCH}] == []
+    assert [name for name in names if verdicts(name) != {Verdict.MISMATCH}] == FREE.get(
+        case.function_name, []
+    )
     record_property("damages", len(names))

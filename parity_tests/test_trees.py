@@ -69,7 +69,7 @@ def test_scale_has_every_bit_of_rs(live_r, options):
     for table in (GAPS, answers(2000, 4), datasets.economies().iloc[:, :4]):
         outcome = check(Case("bits", "scale", table, options), mode=Mode.LIVE)
         assert outcome.passed, outcome.explain()
-        np.testing.assert_array_equal(outcome.ours["x"], outcome.theirs.value["x"])
+        np.testing.assert_array_equal(outcome.ours["x"], outcome.theirs.value["value"])
 
 
 def test_every_linkage_on_2000_rows_of_answers(live_r):

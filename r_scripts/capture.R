@@ -60,10 +60,20 @@ local(envir = new.env(parent = asNamespace("stats")), {
   }
   prefix("source", bquote(if (!missing(file)) .(note_source)(file)))
 
+  # A ported function that is handed to another goes by its name.
+  by_name <- function(given) {
+    for (home in lapply(intersect(c("stats", unlist(settings$packages)), loadedNamespaces()), asNamespace)) {
+      for (name in unlist(settings$functions)) if (identical(home[[name]], given)) return(list("function" = name))
+    }
+    given
+  }
+
   # Python is given no attributes but those of tables, so a dist goes as a list. The numbers that a subset's rows
   # keep go as text, since R's results are named by them.
   as_fields <- function(value) {
     if (is.data.frame(value) && .row_names_info(value) > 0) attr(value, "row.names") <- as.character(attr(value, "row.names"))
+    if (is.function(value)) return(by_name(value))
+    if (inherits(value, c("partition", "twins"))) return(lapply(unclass(value), as_fields))
     if (inherits(value, "dist")) c(list(values = as.vector(unclass(value))), attributes(value)) else value
   }
 

@@ -1,7 +1,7 @@
 # Finds the R originals where install.R put them.
 
 original_folder <- function(package) {
-  folders <- file.path(.libPaths(), if (package == "clustrd") "." else "pyclustrd-originals", package)
+  folders <- file.path(.libPaths(), if (package %in% c("biplotbootGUI", "matlib")) "pyclustrd-originals" else ".", package)
   found <- folders[file.exists(file.path(folders, "DESCRIPTION"))]
   if (length(found) == 0) stop("R lacks the package ", package, call. = FALSE)
   found[1]

@@ -37,7 +37,9 @@ def numbers(random):
     shape, kind = (random.integers(8, 70), random.integers(2, 7)), random.integers(4)
     values = random.integers(1, random.choice([4, 6, 8]), shape) / (10 if kind == 1 else 1)
     if kind >= 2:
-        values = random.normal(size=shape)[random.integers(shape[0] // 2, size=shape[0]) if kind == 2 else ...]
+        values = random.normal(size=shape)[
+            random.integers(shape[0] // 2, size=shape[0]) if kind == 2 else ...
+        ]
     if random.random() < 0.3:
         return values
     rows = [f"r{row}" for row in range(shape[0])] if random.random() < 0.5 else None
@@ -61,7 +63,10 @@ def mixed(table, random):
         bit=1.0 * draw(2),
         size=1.5 ** draw(9),
     )
-    types = {str(random.choice(["asymm", "symm"])): "bit", str(random.choice(["ordratio", "logratio"])): "size"}
+    types = {
+        str(random.choice(["asymm", "symm"])): "bit",
+        str(random.choice(["ordratio", "logratio"])): "size",
+    }
     return with_gaps(frame, random), types if random.random() < 0.7 else None
 
 

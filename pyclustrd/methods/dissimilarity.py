@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -85,7 +85,8 @@ def objects_of(name: str, x: Any, diss: Any, metric: Any, stand: Any, most_rows:
     """The arguments that those three functions share, for the one of this `name`."""
     metric, stand = match_arg("metric", metric, METRICS), check_flag("stand", stand)
     if check_flag("diss", isinstance(x, Dist) if diss is None else diss):
-        given = x if isinstance(x, Dissimilarity) else Dissimilarity(**vars(as_distances(x)))
+        d = as_distances(x)
+        given = Dissimilarity(**{each.name: getattr(d, each.name) for each in fields(d)})
         check_rows(name, given.Size, most_rows)
         return Objects(Condensed(given.values, given.Size), given.Labels, given, metric=given.Metric)
     if isinstance(x, Dist):
@@ -103,7 +104,7 @@ def as_distances(d: Any) -> Dist:
     d = d if isinstance(d, Dist) else as_dist(d)
     if len(d) != d.Size * (d.Size - 1) // 2:
         raise ValueError(f"{len(d):,} numbers cannot be the distances of {d.Size:,} rows")
-    return d
+    return d if d.Labels is None or isinstance(d.Labels, pd.Index) else replace(d, Labels=pd.Index(d.Labels))
 
 
 def check_rows(name: str, n_rows: int, most: int, least: int = 2) -> None:

@@ -4,6 +4,8 @@ exported <- function(original) do.call(getExportedValue, as.list(strsplit(origin
 
 # An argument as R has it. Results and functions come as their fields: see parity/engine/objects.py.
 built <- function(value) {
+  if (is.double(value)) value[is.nan(value)] <- NA # which NaN stands for in Python
+  if (is.data.frame(value)) value[] <- lapply(value, built)
   if (is.data.frame(value)) return(if (all(vapply(value, is.double, NA))) as.matrix(value) else value)
   if (!is.list(value) || is.null(names(value))) return(value)
   if (identical(names(value), "function")) {
@@ -20,6 +22,7 @@ built <- function(value) {
     if (has("Metric")) value[c("Diag", "Upper")] <- lapply(value[c("Diag", "Upper")], function(flag) if (isTRUE(flag)) flag)
     return(do.call(structure, c(list(value$values), value[names(value) != "values"], list(class = classes))))
   }
+  if (has("widths")) value$widths <- as.matrix(value$widths)
   if (has("id.med")) class(value) <- c("pam", "partition")
   if (has("ac") || has("dc")) class(value) <- c(if (has("ac")) "agnes" else "diana", "twins")
   value
@@ -71,7 +74,7 @@ mend <- function() {
   }
   of_twins <- function(a) {
     metric <- c("euclidean", "manhattan")[pmatch(tolower(a$metric), c("euclidean", "manhattan"))]
-    if (identical(metric, "manhattan") && a$metric != metric) {
+    if (isTRUE(a$metric != metric)) {
       fault("ignored-metric")
       a$metric <- metric
     }

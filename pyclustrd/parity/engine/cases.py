@@ -6,7 +6,7 @@ import copy
 import inspect
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, is_dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,8 +15,10 @@ import pandas as pd
 
 from pyclustrd.core.factors import as_factor
 from pyclustrd.core.inputs import as_pandas, check_data, is_frame
+from pyclustrd.core.summary import Summarised
 from pyclustrd.parity.engine.checks import MALFORMED, STRICT, Comparison, Tolerances, equal, failed
 from pyclustrd.parity.engine.declaration import Function, function_named
+from pyclustrd.parity.engine.objects import as_fields
 from pyclustrd.parity.r.session import Answer, RResult, shared_session
 from pyclustrd.parity.r.values import Fields, fields_of
 
@@ -44,8 +46,8 @@ class Case:
         for key, parameter in signature.parameters.items():
             if parameter.kind is parameter.VAR_KEYWORD:
                 given.update(given.pop(key, {}))
-        data, seed = given.pop(next(iter(signature.parameters))), given.pop("seed", None)
-        if seed is None and "seed" in signature.parameters:
+        data, seed = given.pop(next(iter(signature.parameters)), None), given.pop("seed", None)
+        if seed is None and "seed" in signature.parameters and function_named(function.__name__).draws(given):
             raise ValueError(f"pass seed= to {function.__name__}: without one, no two runs start alike")
         return cls(name, function.__name__, data, given, seed)
 
@@ -81,14 +83,21 @@ class Case:
         try:
             checked = check_data(self.data)
         except ValueError:
-            return fields_of(self.data) if is_dataclass(self.data) else self.data
+            return as_fields(self.data)
         return checked.labelled(checked.values, checked.rows, checked.columns)
 
     @property
     def r_arguments(self) -> Fields:
         """What R's wrapper is given. None stands for an argument that is left out."""
-        given = {"data": self.r_data, **{name: _plain(value) for name, value in self.arguments.items()}}
+        named = {"data_" if name == "data" else name: _plain(value) for name, value in self.arguments.items()}
+        given = {"data": self.r_data, **named}
         return {name: value for name, value in given.items() if value is not None and name != "n_jobs"}
+
+    @property
+    def wrapper_arguments(self) -> Fields:
+        """The shared wrapper is also told which function to call."""
+        original = self.definition.original
+        return {**self.r_arguments, ".original": original} if original else self.r_arguments
 
     def run_port(self, stream: Any = None) -> Any:
         """The port's result. A `stream` takes the place of the case's own, and is advanced."""
@@ -110,7 +119,7 @@ class Case:
     def run_r(self, timeout: float | None = None, mended: bool = False) -> RResult:
         function = self.definition
         return shared_session().call(
-            function.wrapper, self.r_arguments, self.seed, timeout, mended, function.packages, self.unit
+            function.wrapper, self.wrapper_arguments, self.seed, timeout, mended, function.packages, self.unit
         )
 
     def compare(self, ours: Any, theirs: Any, tolerances: Tolerances = STRICT) -> Comparison:
@@ -138,10 +147,14 @@ def _with_factors(table: pd.DataFrame) -> pd.DataFrame:
 def _plain(argument: Any) -> Any:
     """A column of labels counts by its values, whichever dtype of pandas holds them."""
     special = isinstance(getattr(argument, "dtype", None), pd.api.extensions.ExtensionDtype)
-    return argument.astype(object) if special else argument
+    return argument.astype(object) if special else as_fields(argument)
 
 
 def _brief(value: Any) -> str:
+    if inspect.isfunction(value):
+        return value.__name__
+    if isinstance(value, Summarised):
+        return f"<{type(value).__name__}>"
     if isinstance(value, np.ndarray | pd.DataFrame) and value.ndim > 1:
         return f"<{' x '.join(map(str, value.shape))} values>"
     if isinstance(value, np.ndarray | pd.Series) and value.ndim:

@@ -72,11 +72,12 @@ class Function:
     essentials: tuple[str, ...] = ()  # the fields that a recording of many seeds keeps; all if empty
     packages: tuple[str, ...] = ("clustrd",)  # the originals that its wrapper needs
     takes_categories: Callable[..., bool] = lambda case: False  # if not, R is given only numbers
-    data_class: str = ""  # the dataclass, by its full name, that it takes in place of a table
+    draws: Callable[[Mapping[str, Any]], bool] = lambda arguments: True  # if so, a `seed` must be given
+    original: str = ""  # as in "cluster::pam", if its R side is the shared wrapper plain.R
 
     @property
     def wrapper(self) -> Path:
-        return WRAPPERS / f"{self.name}.R"
+        return WRAPPERS / ("plain.R" if self.original else f"{self.name}.R")
 
     @property
     def register(self) -> Iterator[Difference]:

@@ -1,10 +1,10 @@
-"""Results and functions that are handed to another function, as the plain fields that R and files can hold."""
+"""Results and functions that are handed to a function, as the plain fields that R and files can hold."""
 
 from __future__ import annotations
 
 import inspect
 import pkgutil
-from dataclasses import fields
+from dataclasses import MISSING, fields
 from typing import Any
 
 import numpy as np
@@ -51,6 +51,6 @@ def from_fields(value: Any) -> Any:
         return value
     kind, parts = pkgutil.resolve_name(f"pyclustrd.methods.{path}"), {}
     for field in fields(kind):
-        part = from_fields(named.get(field.name))
+        part = from_fields(named.get(field.name, None if field.default is MISSING else field.default))
         parts[field.name] = np.atleast_1d(part) if field.type in ("Floats", "Ints") else part
     return kind(**parts)

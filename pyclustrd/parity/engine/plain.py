@@ -35,7 +35,7 @@ def declare_plain(
 ) -> Function:
     """Declare the port of `original`, which is named as in "cluster::pam".
 
-    `up_to` gives freedoms by field. A difference of less than the share `noise` of a field's largest number is
+    `up_to` gives freedoms by field. A difference below the share `noise` of a field's largest number is
     rounding. `field` names a result that has no fields. `more` are further fields of the `Function`.
     """
     package, name = original.split("::")

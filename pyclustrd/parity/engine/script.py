@@ -21,7 +21,7 @@ def r_script(case: Case) -> str:
         (R_SCRIPTS / "originals.R").read_text(encoding="utf-8"),
         f"wrapper <- local({{\n{textwrap.indent(wrapper, '  ')}}})",
         "# Fractions are in hexadecimal, which R reads without rounding.",
-        f"arguments <- {_literal(to_r(case.r_arguments))}",
+        f"arguments <- {_literal(to_r(case.wrapper_arguments))}",
         f"result <- call_seeded(wrapper, arguments, seed = {_literal(to_r(seed))})",
         "print(result)",
     ]

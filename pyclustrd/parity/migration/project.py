@@ -11,6 +11,7 @@ from typing import Any
 
 from pyclustrd.core.summary import Summarised
 from pyclustrd.parity import RECORDINGS, SCRIPT_CALL
+from pyclustrd.parity.engine.objects import from_fields
 from pyclustrd.parity.engine.verdicts import Verdict
 from pyclustrd.parity.migration import findings
 from pyclustrd.parity.migration.capture import RCall, Run, read_call
@@ -18,6 +19,7 @@ from pyclustrd.parity.migration.inputs import Inputs, identifier
 from pyclustrd.parity.migration.steps import Step, checked
 from pyclustrd.parity.migration.translation import PythonCall, Untranslatable, Written, literal
 from pyclustrd.parity.r.locate import RFailure
+from pyclustrd.parity.r.values import fields_of
 
 _MOST_QUOTED, _WIDTH = 8, 100  # the lines of R in a comment, and the columns of Python
 _EXPECTED_FAILURE = (
@@ -80,10 +82,15 @@ class Project:
         if isinstance(value, Written):
             if hasattr(value.value, "state"):
                 self._imports.add(("pyclustrd", "RRandom"))
+            if callable(value.value):
+                self._imports.add(("pyclustrd", value.source))
             return value.source
         stored = f'parity.stored("{self._inputs.store(value, "stream" if name == "seed" else name)}")'
         if not isinstance(value, Summarised):
             return stored
+        if any(isinstance(field, Summarised) for field in fields_of(value).values()):
+            self._imports.add((from_fields.__module__, "from_fields"))
+            return f"from_fields({stored})"
         self._imports.add((type(value).__module__, type(value).__name__))
         return f"{type(value).__name__}(**{stored})"
 

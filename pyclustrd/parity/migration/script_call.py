@@ -14,10 +14,11 @@ import pyclustrd
 from pyclustrd.parity.engine import recordings
 from pyclustrd.parity.engine.checks import STRICT, Tolerances
 from pyclustrd.parity.engine.judging import Mode, judge
+from pyclustrd.parity.engine.objects import as_fields, from_fields
 from pyclustrd.parity.engine.verdicts import Outcome, Verdict
 from pyclustrd.parity.migration import rounding
 from pyclustrd.parity.migration.inputs import MIGRATE_AGAIN, Inputs
-from pyclustrd.parity.migration.translation import PythonCall, Written, as_ported_data
+from pyclustrd.parity.migration.translation import PythonCall, Written
 from pyclustrd.parity.ported import Case
 from pyclustrd.parity.r.session import RResult, shared_session
 from pyclustrd.parity.r.values import Fields, decode, encode
@@ -85,7 +86,9 @@ class ScriptCall:
         """`inputs` hold the values that the test does not spell out."""
 
         def stored(value: Any) -> Fields:
-            return {"value": encode(value.value)} if isinstance(value, Written) else inputs.reference(value)
+            if isinstance(value, Written):
+                return {"value": encode(as_fields(value.value))}
+            return inputs.reference(value)
 
         content = {
             "line": self.line,
@@ -105,10 +108,10 @@ class ScriptCall:
         """Raises RecordingError."""
 
         def value(stored: Fields) -> Any:
-            return decode(stored["value"]) if "value" in stored else inputs.read(stored)
+            return from_fields(decode(stored["value"]) if "value" in stored else inputs.read(stored))
 
         stored = recordings.load(path, MIGRATE_AGAIN)
-        data = as_ported_data(stored["function"], value(stored["data"]))
+        data = value(stored["data"])
         keywords = {name: value(each) for name, each in stored["keywords"].items()}
         case = PythonCall(stored["function"], data, keywords, tuple(stored["left_out"])).case
         got = recordings.read_run({**stored["got"], "evidence": stored["evidence"]}, case, stored)
@@ -140,7 +143,11 @@ def _without_excuses(case: Case, got: RResult, tolerances: Tolerances) -> Outcom
 def _in_full(case: Case) -> Fields:
     """The data and all the arguments that bear on the result, as R is given them."""
     _, *parameters = inspect.signature(getattr(pyclustrd, case.function_name)).parameters.values()
-    defaults = {each.name: each.default for each in parameters if each.name != "n_jobs"}
+    defaults = {
+        each.name: each.default
+        for each in parameters
+        if each.name not in ("n_jobs", "data") and each.kind is not each.VAR_KEYWORD
+    }
     return {"data": None, **defaults, **case.r_arguments, "seed": case.seed}
 
 

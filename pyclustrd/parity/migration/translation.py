@@ -5,13 +5,13 @@ from __future__ import annotations
 import inspect
 import json
 import math
-import pkgutil
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 import pyclustrd
+from pyclustrd.parity.engine.objects import from_fields
 from pyclustrd.parity.migration.capture import RCall
 from pyclustrd.parity.ported import FUNCTIONS, Case
 from pyclustrd.parity.r.conversion import Unconverted
@@ -42,12 +42,13 @@ class PythonCall:
     left_out: tuple[str, ...] = ()  # the columns of the data that it is not given
 
     @property
+    def values(self) -> Fields:
+        return {key: each.value if isinstance(each, Written) else each for key, each in self.keywords.items()}
+
+    @property
     def case(self) -> Case:
-        keywords = {
-            key: each.value if isinstance(each, Written) else each for key, each in self.keywords.items()
-        }
         data = self.data.drop(columns=list(self.left_out)) if self.left_out else self.data
-        return Case.of_call(self.name, getattr(pyclustrd, self.name), [data], keywords)
+        return Case.of_call(self.name, getattr(pyclustrd, self.name), [data], self.values)
 
 
 def translate(call: RCall, left_out: tuple[str, ...] = ()) -> PythonCall:
@@ -66,21 +67,26 @@ def translate(call: RCall, left_out: tuple[str, ...] = ()) -> PythonCall:
         )
     if call.first not in given:
         raise Untranslatable("it was given no data")
-    data, keywords = as_ported_data(call.name, given.pop(call.first)), {}
+    data, keywords = from_fields(given.pop(call.first)), {}
+    if isinstance(data, dict):
+        raise Untranslatable("its data are a list, and the port takes a table")
+    passes_on = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
     for name, value in given.items():
         stem = name.replace(".", "_").rstrip("_")
         if ours := next((each for each in (stem, f"{stem}_") if each in parameters), None):
-            keywords[ours] = _written(value)
+            keywords[ours] = _written(from_fields(value))
+        elif passes_on and stem.isidentifier():
+            keywords[stem] = _written(from_fields(value))
         elif name not in (*call.at_default, *call.unused):
             raise Untranslatable(f"the port's {call.name} has no argument `{name}`")
     if missing := [
         name
         for name, each in list(parameters.items())[1:]
-        if each.default is each.empty and name not in keywords
+        if each.default is each.empty and each.kind is not each.VAR_KEYWORD and name not in keywords
     ]:
         raise Untranslatable(f"it was given no `{missing[0]}`")
     python = PythonCall(call.name, data, keywords, left_out)
-    if "seed" not in parameters:
+    if "seed" not in parameters or not FUNCTIONS[call.name].draws(python.values):
         return python
     if call.kinds[0] != "Mersenne-Twister" or call.kinds[1] != "Inversion":
         raise Untranslatable(
@@ -91,22 +97,10 @@ def translate(call: RCall, left_out: tuple[str, ...] = ()) -> PythonCall:
     return python if "seed" in keywords else _with_random_state(python, call)
 
 
-def as_ported_data(function: str, value: Any) -> Any:
-    """R's object of a class such as `dist` comes as its fields, and becomes the port's."""
-    if not isinstance(value, dict):
-        return value
-    if not (path := FUNCTIONS[function].data_class):
-        raise Untranslatable("its data are a list, and the port takes a table")
-    kind, named = pkgutil.resolve_name(path), {name.replace(".", "_"): part for name, part in value.items()}
-    parts: Fields = {each.name: named.get(each.name) for each in fields(kind)}
-    arrays = {
-        each.name: np.atleast_1d(parts[each.name]) for each in fields(kind) if each.type in ("Floats", "Ints")
-    }
-    return kind(**parts | arrays)
-
-
 def _written(value: Any) -> Any:
     """A scalar or a short vector as a literal. R's whole numbers are doubles, but read better as ints."""
+    if inspect.isfunction(value):
+        return Written(value, value.__name__)
     short = isinstance(value, np.ndarray) and value.ndim == 1 and len(value) <= _LONGEST_LITERAL
     cells = value.tolist() if short else [value]
     if not all(

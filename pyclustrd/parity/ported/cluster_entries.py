@@ -20,7 +20,9 @@ DAISY_TYPES = Difference(
 
 def _unknown_metric(dispute: Dispute) -> bool:
     metric = str(dispute.case.argument("metric", "euclidean")).lower()
-    return dispute.only_port_refuses and not any(each.startswith(metric) for each in ("euclidean", "manhattan"))
+    return dispute.only_port_refuses and not any(
+        each.startswith(metric) for each in ("euclidean", "manhattan")
+    )
 
 
 IGNORED_METRIC = Difference(
@@ -101,8 +103,8 @@ def _improper(dispute: Dispute) -> bool:
 
 IMPROPER_DISTANCES = Difference(
     "improper-distances",
-    "R goes on with negative dissimilarities, for which these methods are not defined. Its `cmdscale` goes on "
-    "with a table that is not symmetric or has no zeros on its diagonal, and reads half of it once centred.",
+    "R goes on with negative dissimilarities, for which these methods are not defined. Its `cmdscale` "
+    "takes a table that is not symmetric or has no zeros on its diagonal, and reads half of it once centred.",
     "The port raises an error.",
     "!fails(cluster::pam(-dist(eco), 3)) && !fails(cmdscale(as.matrix(eco[1:12, ])))",
     use=NEITHER,

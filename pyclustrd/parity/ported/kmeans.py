@@ -87,6 +87,5 @@ KMEANS = declare(
         audit_kmeans,
         differences=_ENTRIES,
         packages=(),
-        data_class="pyclustrd.methods.dist.Dist",
     )
 )

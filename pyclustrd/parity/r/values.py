@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 import pyclustrd
+from pyclustrd.core.inputs import Data
 from pyclustrd.parity.r.conversion import NamedArray, Unconverted, column, from_r, names_of, to_r
 from pyclustrd.parity.r.times import tsp_of
 from pyclustrd.parity.r.vectors import DTYPES, Vector, atomic
@@ -33,7 +34,7 @@ def stored_fields(result: Any) -> Fields:
     return {
         name: value
         for name, value in fields_of(result).items()
-        if name not in ("solution", "data", "scaling")
+        if name not in ("solution", "scaling") and not isinstance(value, Data)
     }
 
 

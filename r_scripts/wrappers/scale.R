@@ -1,3 +1,0 @@
-shaped <- function(scaled) list(x = scaled)
-
-function(data, ...) shaped(base::scale(data, ...))
