@@ -72,6 +72,7 @@ IDENTICAL = {
     "fractional-counts": call("kmeans", SMALL, centers=3.87, iter_max=10.5, nstart=2.5),
     "fractional-rank": call("prcomp", SMALL, None, rank=2.5),
     "kmeans-of-dist": call("kmeans", dist(SMALL[:12]), centers=3),
+    "numbers-in-a-factor": call("kmeans", (FEW / 7).assign(gears=pd.Categorical([4, 6] * 4)), centers=3),
     "missing-class": call("CDpca", SMALL, class_=[1, np.nan] * 15, P=3, Q=2, r=1),
     "repeated-count": call("global_bootclus", SMALL, nclusrange=[3, 3], **UNSCALED),
     "skipped-cells": call("tuneclus", SMALL, nclusrange=3, ndimrange=[2, 20], nstart=1),

@@ -19,6 +19,7 @@ def lines_of(result):
 # Only R's own run can show these. The port refuses the calls of some others, and so has no summary.
 UNSEEN = """asymmetric-eigenproblem lost-cluster column-named-group start-without-a-cluster cancelling-columns
 text-class spectral-start-fails spectral-start-pool column-named-clu""".split()  # noqa: SIM905
+UNSEEN += ["cut-by-banner", "ignored-distances"]  # a vector or a table has no summary either
 
 
 @pytest.mark.parametrize("name", [name for name in KNOWN if name not in UNSEEN])

@@ -54,13 +54,20 @@ def daisy(
         if option not in silenced:
             warnings.warn(doubt, stacklevel=2)
     mixed = isinstance(measure, Gower)
-    return Dissimilarity(
+    result = Dissimilarity(
         measure.condensed(),
         measure.n_rows,
         data.rows,
         Metric="mixed" if mixed else metric or "euclidean",
         Types=letters if mixed else None,
     )
+    return result._departed({"daisy-types": type and _misread_in_r(type, data)})
+
+
+def _misread_in_r(types: Mapping[str, Any], data: Data) -> bool:
+    heeded = "AS" if data.columns is None else "AST"
+    ignored = [key for key in types if _LETTERS[key] not in heeded and (key != "logratio" or data.columns is None)]
+    return bool(ignored) or np.size(types.get("ordratio", ())) > 1
 
 
 def measure_of(

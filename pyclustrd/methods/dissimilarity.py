@@ -38,7 +38,7 @@ class Dissimilarity(Dist):
 
     def summary(self) -> Summary:
         types = [f"Types: {', '.join(self.Types)}"] if self.Types else []
-        return replace(super().summary(), lines=[f"Metric: {self.Metric}", *types])
+        return replace(super().summary(), lines=[f"Metric: {self.Metric}", *types, *self._departing()])
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from pyclustrd.core.inputs import (
     MAX_CELLS,
     MAX_STARTS,
     Data,
+    as_pandas,
     check_cluster_count,
     check_count,
     check_data,
@@ -28,7 +29,7 @@ from pyclustrd.core.summary import Summary
 from pyclustrd.fitting.encoder import standardise
 from pyclustrd.fitting.solution import ClusteringResult, Solution
 from pyclustrd.methods.dist import Dist
-from pyclustrd.rbase import long_double
+from pyclustrd.rbase import coercion, long_double
 from pyclustrd.rbase.best_start import best_start
 from pyclustrd.rbase.hartigan_wong import (
     CONVERGED,
@@ -122,7 +123,7 @@ def kmeans(
 
     `centers` is a number of clusters, or a table of starting centres, which needs no `nstart` or `seed`.
     """
-    data = check_data(_as_table(x), min_rows=1)
+    data = check_data(_as_numbers(_as_table(x)), min_rows=1)
     points = standardise(data, center=False, scale=False).points
     iter_max = check_count("iter_max", as_integer("iter_max", iter_max), high=_MOST_ITERATIONS)
     nstart = check_count("nstart", as_integer("nstart", nstart), high=MAX_STARTS)
@@ -171,6 +172,19 @@ def _as_table(x: Any) -> Any:
     if isinstance(x, pd.Series):
         return x.to_frame()
     return np.asanyarray(x)[:, None] if not is_frame(x) and np.ndim(x) == 1 else x
+
+
+def _as_numbers(table: Any) -> Any:
+    """R reads text and categories that spell numbers. Any others are left for the check to name."""
+    frame = as_pandas(table) if is_frame(table) else table
+    if not coercion.has_text(frame) or (numbers := coercion.through_text(frame)).isna().any(axis=None):
+        return frame
+    warnings.warn(
+        "as in R, kmeans reads text and categories as the numbers that they spell, "
+        "and keeps 7 digits of the other numbers",
+        stacklevel=3,
+    )
+    return numbers
 
 
 def _distinct(points: Floats) -> Floats:

@@ -93,6 +93,7 @@ class PamResult(Summarised):
         if self.silinfo is not None:
             clusters["silhouette"] = self.silinfo.clus_avg_widths
             lines.append(f"average silhouette width = {self.silinfo.avg_width:.4f} (higher is better)")
+        lines += self._departing()
         tables = {"Clusters": clusters}
         if self.medoids.ndim == 2:
             tables["Medoids"] = pd.DataFrame(self.medoids).set_axis(names).T
@@ -180,7 +181,8 @@ def pam(
     if cluster_only:
         return objects.by_row(labels + 1, "cluster")
     best = best._replace(rows=best.rows[by_appearance])
-    return _result(objects, square, best, labels, keep_diss, keep_data)
+    result = _result(objects, square, best, labels, keep_diss, keep_data)
+    return result._departed({"random-medoids": isinstance(medoids, str) and nstart is None})
 
 
 def _variant_number(variant: Any, pamonce: Any) -> int:

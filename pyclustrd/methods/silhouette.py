@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -84,7 +85,10 @@ def silhouette(x: Any, dist: Any = None, dmatrix: Any = None, *, data: Any = Non
     rows = own_rows if rows is None else rows
     found = checked_neighbours(measure, [labels], rows)
     if of_pam:
-        return sorted_silhouette(labels, found, rows)[0]
+        table, widths = sorted_silhouette(labels, found, rows)
+        if not np.allclose(widths, x.silinfo.widths["sil_width"]):
+            warnings.warn("these are not the fit's own distances, and R would ignore them", stacklevel=2)
+        return table
     return _table(codes[labels], codes[found.cluster[0]], found.widths[0], rows)
 
 

@@ -40,7 +40,7 @@ class Twins(Merges):
         return HclustResult(self.merge, self.merge_heights, self.order, labels, method, metric)
 
     def _summary(self, kind: str, *lines: str) -> Summary:
-        return Summary(f"{kind} of {len(self.order):,} rows", list(lines), {})
+        return Summary(f"{kind} of {len(self.order):,} rows", [*lines, *self._departing()], {})
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,7 +92,8 @@ def agnes(
     if heights.min() < 0:
         warnings.warn(f"par_method={par_method!r} makes some heights negative", stacklevel=2)
     fields = _fields(objects, pairs, heights, keep_diss, keep_data)
-    return AgnesResult(**fields, ac=_coefficient(fields["height"]), method=method)
+    result = AgnesResult(**fields, ac=_coefficient(fields["height"]), method=method)
+    return result._departed({"ignored-metric": _ignored_in_r(metric, objects)})
 
 
 def diana(
@@ -115,7 +116,12 @@ def diana(
         check_count("stop_at_k", stop_at_k, high=objects.measure.n_rows, of="rows")
     objects.checked(condensed := objects.measure.condensed())
     fields = _fields(objects, *twins.divide(condensed, objects.measure.n_rows), keep_diss, keep_data)
-    return DianaResult(**fields, dc=_coefficient(fields["height"]))
+    result = DianaResult(**fields, dc=_coefficient(fields["height"]))
+    return result._departed({"ignored-metric": _ignored_in_r(metric, objects)})
+
+
+def _ignored_in_r(metric: Any, objects: Objects) -> bool:
+    return objects.data is not None and objects.metric == "manhattan" != np.ravel(metric)[0]
 
 
 def _fields(objects: Objects, pairs: Ints, heights: Floats, keep_diss: Any, keep_data: Any) -> dict[str, Any]:

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from pyclustrd.parity.engine.checks import Tolerances as Tolerances
     from pyclustrd.parity.engine.judging import Mode as Mode
     from pyclustrd.parity.engine.judging import check as check
+    from pyclustrd.parity.engine.objects import from_fields as from_fields
     from pyclustrd.parity.engine.script import r_script as r_script
     from pyclustrd.parity.engine.verdicts import Outcome as Outcome
     from pyclustrd.parity.engine.verdicts import Verdict as Verdict
@@ -40,6 +41,7 @@ _HOMES = {
     "assert_same": "same.walk",
     "check": "engine.judging",
     "compare": "ported.comparison",
+    "from_fields": "engine.objects",
     "r_script": "engine.script",
 }
 

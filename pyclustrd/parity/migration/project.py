@@ -11,7 +11,6 @@ from typing import Any
 
 from pyclustrd.core.summary import Summarised
 from pyclustrd.parity import RECORDINGS, SCRIPT_CALL
-from pyclustrd.parity.engine.objects import from_fields
 from pyclustrd.parity.engine.verdicts import Verdict
 from pyclustrd.parity.migration import findings
 from pyclustrd.parity.migration.capture import RCall, Run, read_call
@@ -89,7 +88,7 @@ class Project:
         if not isinstance(value, Summarised):
             return stored
         if any(isinstance(field, Summarised) for field in fields_of(value).values()):
-            self._imports.add((from_fields.__module__, "from_fields"))
+            self._imports.add(("pyclustrd.parity", "from_fields"))
             return f"from_fields({stored})"
         self._imports.add((type(value).__module__, type(value).__name__))
         return f"{type(value).__name__}(**{stored})"

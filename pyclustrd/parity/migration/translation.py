@@ -55,6 +55,8 @@ def translate(call: RCall, left_out: tuple[str, ...] = ()) -> PythonCall:
     parameters = inspect.signature(getattr(pyclustrd, call.name)).parameters
     given = {name: value for name, value in call.arguments.items() if value is not None}
     for name, value in given.items():
+        if isinstance(value, Unconverted) and value.kind == "function":
+            raise Untranslatable(f"`{name}` is a function that is not ported, and Python cannot run R's")
         if isinstance(value, Unconverted):
             raise Untranslatable(f"`{name}` is a {value.kind}, which the port does not take")
     if call.result is None and call.error is None:
