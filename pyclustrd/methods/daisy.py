@@ -16,6 +16,7 @@ from pyclustrd.core.factors import as_factor, holds_text
 from pyclustrd.core.inputs import Data, as_pandas, check_count, check_flag, column_keys, is_frame
 from pyclustrd.core.r_arguments import Choice, as_matrix, match_arg
 from pyclustrd.methods.dissimilarity import METRICS, MOST_ROWS, Dissimilarity, check_rows
+from pyclustrd.methods.dist import Dist
 from pyclustrd.rbase.dissimilarities import Gower, Measure, Spatial
 from pyclustrd.rbase.long_double import column_means
 
@@ -65,8 +66,8 @@ def daisy(
 
 
 def _misread_in_r(types: Mapping[str, Any], data: Data) -> bool:
-    heeded = "AS" if data.columns is None else "AST"
-    ignored = [key for key in types if _LETTERS[key] not in heeded and (key != "logratio" or data.columns is None)]
+    heeded = ("asymm", "symm") if data.columns is None else ("asymm", "symm", "ordratio", "logratio")
+    ignored = [key for key in types if not key.startswith(heeded)]
     return bool(ignored) or np.size(types.get("ordratio", ())) > 1
 
 
@@ -139,6 +140,8 @@ def _typed(x: Any, types: Any) -> tuple[Data, list[str], list[tuple[str, str]]]:
 
 def _coded(x: Any) -> tuple[Data, list[str]]:
     """The table with codes for its categories, and what each column held."""
+    if isinstance(x, Dist):
+        raise ValueError("this needs a table of rows and columns, and was given distances")
     if not is_frame(x) and not isinstance(x, pd.Series):
         data = as_matrix(x)
         return data, ["asymm" if np.asarray(x).dtype.kind == "b" else "numeric"] * data.shape[1]

@@ -81,7 +81,7 @@ def silhouette(x: Any, dist: Any = None, dmatrix: Any = None, *, data: Any = Non
         )
     own_rows = given.index if isinstance(given, pd.Series) else None
     if own_rows is not None and rows is not None and not rows.equals(own_rows) and set(rows) == set(own_rows):
-        raise ValueError("x has the rows in another order than the distances: put it in theirs")
+        raise ValueError("x has the rows in another order than the distances: put it in theirs, or pass its values")
     rows = own_rows if rows is None else rows
     found = checked_neighbours(measure, [labels], rows)
     if of_pam:
@@ -157,7 +157,5 @@ def checked_neighbours(measure: Measure, partitions: list[Ints], rows: pd.Index 
 
 
 def _measure(data: Any) -> tuple[Measure, pd.Index | None]:
-    if isinstance(data, Dist):
-        raise ValueError("data holds distances: pass them as dist")
     measure, table, _, _ = measure_of(data)
     return measure, table.rows

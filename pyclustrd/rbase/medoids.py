@@ -19,7 +19,6 @@ VARIANTS = ("original", "o_1", "o_2", "f_3", "f_4", "f_5", "faster")  # R's `pam
 _ORIGINAL, _O_1, _O_2, _F_3, _F_4, _F_5, _FASTER = range(7)
 _EPSILON = float(np.finfo(float).eps)
 _WINDOW = 64  # the candidates that "faster" estimates at a time, since it takes the first that gains
-
 _MOST_IDLE = 100  # swaps in a row that only rounding calls a gain. R can go round among those for ever.
 
 

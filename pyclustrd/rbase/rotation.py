@@ -28,12 +28,12 @@ def varimax_rotation(loadings: Floats, normalize: bool = True, least_gain: float
     rotation, reached = np.eye(loadings.shape[1]), 0.0
     for _ in range(1000):
         rotated = unit_rows @ rotation
-        left, values, right = np.linalg.svd(
-            unit_rows.T @ (rotated**3 - rotated * np.mean(rotated**2, axis=0))
-        )
-        if values.sum() <= 1e-10:  # no turn gains, as for axes at 45 degrees, and rounding must not pick one
+        mean_squares = (rotated * rotated).sum(axis=0) / len(rotated)
+        left, values, right = np.linalg.svd(unit_rows.T @ (rotated**3 - rotated * mean_squares))
+        previous, reached = reached, values.sum()
+        if reached <= 1e-10:  # no turn gains, as for axes at 45 degrees, and rounding must not pick one
             break
-        rotation, previous, reached = left @ right, reached, values.sum()
+        rotation = left @ right
         if reached <= previous * (1 + least_gain):
             break
     return rotation

@@ -228,6 +228,7 @@ REFUSALS = {
     "a whole number for each row's cluster": lambda: silhouette(LABELS / 2, data=THREE),
     "clusters of 60 rows, but the distances are of 77": lambda: silhouette(LABELS, dist(ECO)),
     "in another order": lambda: silhouette(pam(ECO, 2).clustering[::-1], dist(ECO)),
+    "was given distances$": lambda: daisy(dist(THREE)),
     "in one way": lambda: silhouette(LABELS),
     "row 1 has no variable in common": lambda: silhouette([1, 1, 2, 2], data=APART),
     "column 'day' is not numeric": lambda: daisy(ECO.assign(day=pd.Timestamp("2020-01-01"))),
