@@ -107,7 +107,10 @@ def test_rarer_arguments(live_r, assert_identical):
     ("name", "like_r"),
     [
         ("daisy-types", lambda data, **_: replace(daisy(pooled(data), "gower"), Types=["I", "T", "T"])),
-        ("ignored-metric", lambda data, **_: replace(tree := agnes(data), diss=replace(tree.diss, Metric="manh"))),
+        (
+            "ignored-metric",
+            lambda data, **_: replace(tree := agnes(data), diss=replace(tree.diss, Metric="manh")),
+        ),
         ("ignored-distances", lambda data, **_: {"value": silhouette(data)}),
     ],
 )

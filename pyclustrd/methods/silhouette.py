@@ -81,7 +81,9 @@ def silhouette(x: Any, dist: Any = None, dmatrix: Any = None, *, data: Any = Non
         )
     own_rows = given.index if isinstance(given, pd.Series) else None
     if own_rows is not None and rows is not None and not rows.equals(own_rows) and set(rows) == set(own_rows):
-        raise ValueError("x has the rows in another order than the distances: put it in theirs, or pass its values")
+        raise ValueError(
+            "x has the rows in another order than the distances: put it in theirs, or pass its values"
+        )
     rows = own_rows if rows is None else rows
     found = checked_neighbours(measure, [labels], rows)
     if of_pam:
