@@ -185,8 +185,8 @@ def test_clusgap(twin, data, in_r):
         tree <- function(x, k) list(cluster = cutree(hclust(dist(x)), k))
         cluster::clusGap(x, get(by), 8, B)$Tab
     }"""
-    noise = stream.rnorm(256 * 3).reshape(3, 256).T
-    for rows, function, n_sets in (x, tree, 60), (data("ruspini"), medoids, 60), (noise, medoids, 200):
+    noise = stream.rnorm(256 * 3).reshape(3, 256).T  # the page gives it 200 sets, which take R a minute
+    for rows, function, n_sets in (x, tree, 60), (data("ruspini"), medoids, 60), (noise, medoids, 20):
         gap = clusGap(rows, function, K_max=8, B=n_sets, seed=1)
         assert_same(gap.Tab, in_r(code, seed=1, x=rows, B=n_sets, by=function.__name__))
     assert "by firstSEmax: 1" in repr(gap)
