@@ -11,6 +11,7 @@ from pathlib import Path
 
 from benchmarks import (
     categories,
+    cluster,
     growth,
     harness,
     optima,
@@ -33,6 +34,9 @@ SECTIONS = (
     categories.kmodes,
     categories.million_categories,
     trees.trees,
+    cluster.cluster_in_r,
+    cluster.cluster_in_python,
+    cluster.cluster_processes,
     optima.held_out,
     optima.kmeans,
     optima.economies,

@@ -19,8 +19,9 @@ from pyclustrd.core.r_arguments import Choice, match_arg
 from pyclustrd.core.summary import Summarised, Summary
 from pyclustrd.fitting.fitter import Study, study_of
 from pyclustrd.fitting.solution import Solution, solution_of
+from pyclustrd.rbase.dissimilarities import Gower
 from pyclustrd.rbase.random import RRandom
-from pyclustrd.solvers.validity import Gower, calinski_harabasz_each, silhouettes
+from pyclustrd.solvers.validity import calinski_harabasz_each, silhouettes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

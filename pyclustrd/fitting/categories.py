@@ -14,8 +14,8 @@ from pyclustrd.core.factors import Factor
 from pyclustrd.core.inputs import ConstantColumn, Data, check_flag, check_table
 from pyclustrd.core.names import numbered
 from pyclustrd.fitting.encoder import Encoded, Encoder, standardise
+from pyclustrd.rbase.dissimilarities import Gower
 from pyclustrd.solvers.matrix import as_matrix, code_categories
-from pyclustrd.solvers.validity import Gower
 
 MAX_LEVELS = 5_000  # of all columns together: some methods hold a matrix of levels by levels
 _MOST_LEVELS_A_ROW, _ALWAYS_FEW = 0.8, 4

@@ -24,9 +24,9 @@ from pyclustrd.core.names import counted, listing, numbered
 from pyclustrd.core.r_arguments import FlagOrVector, center_and_scale
 from pyclustrd.fitting.storage import Stored
 from pyclustrd.rbase.clusters import cluster_means
+from pyclustrd.rbase.dissimilarities import Gower
 from pyclustrd.solvers.matrix import DataMatrix, as_matrix, move_rows
 from pyclustrd.solvers.principal import principal_axes
-from pyclustrd.solvers.validity import Gower
 
 # Sums of squares, and the products of two of them that eigen-solvers form, must fit in a float64.
 LARGEST, SMALLEST = 1e60, 1e-60

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import index, step
+from pyclustrd.core.jit import index, kernel
 from pyclustrd.rbase.clusters import as_axes, update_means
 from pyclustrd.rbase.hartigan_wong import EMPTY_CLUSTER, Workspace, transfer_points, workspace
 from pyclustrd.rbase.long_double import add
@@ -27,7 +27,7 @@ def best_start(points: Floats, starts: Floats, max_iter: int) -> tuple[float, In
     return total, labels[1], starts[best], within[1], iterations, fault
 
 
-@step
+@kernel
 def _try_all(
     axes: Floats, starts: Floats, max_iter: int, labels: Ints, within: Floats, sizes: Ints, space: Workspace
 ) -> tuple[float, int, int, int]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import index, vectorised
+from pyclustrd.core.jit import index, kernel
 from pyclustrd.rbase.distances import distances, plain_distances, row_offset
 
 TILE = 256  # pairs along a side. A tile stays in the processor's cache, and a line of it in the fastest.
@@ -110,14 +110,14 @@ class Condensed(Measure):
         return self.values.copy()
 
 
-@vectorised
+@kernel
 def _fill_euclidean(columns: Floats, first_row: int, first_column: int, tile: Floats) -> None:
     for begin in range(0, tile.shape[1], TILE):
         for line in range(len(tile)):
             plain_distances(columns, first_row + line, first_column + begin, tile[line][begin : begin + TILE])
 
 
-@vectorised
+@kernel
 def _fill_spatial(
     columns: Floats, manhattan: bool, first_row: int, first_column: int, used: Floats, tile: Floats
 ) -> None:
@@ -137,7 +137,7 @@ def _fill_spatial(
                 totals[pair] = total if manhattan else math.sqrt(total)
 
 
-@vectorised
+@kernel
 def _fill_gower(
     columns: Floats,
     presence: Ints,
@@ -165,7 +165,7 @@ def _fill_gower(
                 totals[pair] = totals[pair] / used[pair] if used[pair] else undefined
 
 
-@vectorised
+@kernel
 def _fill_stored(condensed: Floats, n_rows: int, first_row: int, first_column: int, tile: Floats) -> None:
     """Left of the diagonal a line reads across the stored rows, and the next finds those in the cache."""
     for begin in range(first_column, first_column + tile.shape[1], TILE):
@@ -183,7 +183,7 @@ def _fill_stored(condensed: Floats, n_rows: int, first_row: int, first_column: i
                 tile[line, index(other - first_column)] = condensed[index(at + other)]
 
 
-@vectorised
+@kernel
 def _condense(strip: Floats, first: int, condensed: Floats) -> None:
     """`strip` begins on the diagonal, and reaches to the last row."""
     for line in range(len(strip)):

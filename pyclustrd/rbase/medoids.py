@@ -13,7 +13,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, by_reference, index, step, vectorised
+from pyclustrd.core.jit import any_int, index, kernel
 
 VARIANTS = ("original", "o_1", "o_2", "f_3", "f_4", "f_5", "faster")  # R's `pamonce` counts them from 0
 _ORIGINAL, _O_1, _O_2, _F_3, _F_4, _F_5, _FASTER = range(7)
@@ -22,7 +22,6 @@ _WINDOW = 64  # the candidates that "faster" estimates at a time, since it takes
 _MOST_IDLE = 100  # swaps in a row that only rounding calls a gain. R can go round among those for ever.
 
 
-@by_reference
 class _Search(NamedTuple):
     """A medoid keeps its slot until it is swapped out."""
 
@@ -75,7 +74,7 @@ def find_medoids(
     return Medoids(np.sort(search.medoids), built / n_rows, swapped / n_rows)
 
 
-@step
+@kernel
 def _build(search: _Search) -> None:
     """Add the row that gains most, and the last of those that gain as much. No row has a second medoid."""
     n_rows, estimates = len(search.square), search.table[len(search.medoids)]
@@ -97,7 +96,7 @@ def _build(search: _Search) -> None:
             search.near[row] = search.second[row] = min(search.near[row], search.square[best, row])
 
 
-@step
+@kernel
 def _swap_all(search: _Search, variant: int, beyond: float, total: float) -> float:
     """Swap while that gains more than rounding. Returns the total distance, as R keeps count of it."""
     resume, idle, lowest = any_int(0), 0, total
@@ -123,7 +122,7 @@ def _swap_all(search: _Search, variant: int, beyond: float, total: float) -> flo
     return total
 
 
-@step
+@kernel
 def _first_gain(search: _Search, resume: int) -> int:
     """The best slot for the first row, from `resume` on and round again, that gains anything."""
     n_rows, seen = len(search.square), 0
@@ -140,7 +139,7 @@ def _first_gain(search: _Search, resume: int) -> int:
     return 0
 
 
-@step
+@kernel
 def _find_partners(search: _Search, variant: int, slack: float, begin: int, end: int) -> None:
     """For each slot, the first of these rows that gains most. Its change is 0 if none gains."""
     table, shared = search.table, len(search.medoids)
@@ -158,7 +157,7 @@ def _find_partners(search: _Search, variant: int, slack: float, begin: int, end:
                     search.partners[slot], search.changes[slot] = row, change
 
 
-@step
+@kernel
 def _best_slot(search: _Search, variant: int) -> int:
     """Of equal swaps, two variants take the first by the new row, and the others the first by slot."""
     best, changes, partners = 0, search.changes, search.partners
@@ -173,7 +172,7 @@ def _best_slot(search: _Search, variant: int) -> int:
     return best
 
 
-@step
+@kernel
 def _change(search: _Search, variant: int, slot: int, row: int) -> float:
     """What putting `row` into `slot` changes in the total, with the terms and the order of this variant."""
     distances, slots, near, second = search.square[row], search.slots, search.near, search.second
@@ -205,7 +204,7 @@ def _change(search: _Search, variant: int, slot: int, row: int) -> float:
     return regained + change + removal
 
 
-@vectorised
+@kernel
 def _locate(search: _Search, beyond: float) -> float:
     """Find each row's two nearest medoids. Returns the total distance to the nearest."""
     slots, near, second = search.slots, search.near, search.second
@@ -223,7 +222,7 @@ def _locate(search: _Search, beyond: float) -> float:
     return total
 
 
-@step
+@kernel
 def _update_table(search: _Search) -> float:
     """Correct the table for the rows whose medoids have changed. Returns how far an estimate may be off."""
     n_rows, n_stale = len(search.square), 0
@@ -238,7 +237,7 @@ def _update_table(search: _Search) -> float:
     return _slack(search)
 
 
-@step
+@kernel
 def _fill_table(search: _Search, begin: int, end: int) -> float:
     search.rounding[0] = search.rounding[1] = 0.0
     for line in range(len(search.table)):
@@ -249,19 +248,19 @@ def _fill_table(search: _Search, begin: int, end: int) -> float:
     return _slack(search)
 
 
-@step
+@kernel
 def _is_stale(search: _Search, row: int) -> bool:
     moved = search.near[row] != search.tabled_near[row] or search.second[row] != search.tabled_second[row]
     return moved or search.slots[row] != search.tabled_slots[row]
 
 
-@step
+@kernel
 def _slack(search: _Search) -> float:
     """Twice the classical bound on the rounding of a sum, since R's own sum is off as well."""
     return 2 * _EPSILON * (search.rounding[0] + 4) * search.rounding[1]
 
 
-@vectorised
+@kernel
 def _count_row(search: _Search, row: int, sign: float, begin: int, end: int) -> None:
     """Add a row's terms to the table, or with the sign -1 take out those that it has there."""
     if sign > 0:
@@ -279,7 +278,7 @@ def _count_row(search: _Search, row: int, sign: float, begin: int, end: int) -> 
         table[slot, index(other)] += sign * (min(max(distance, near), second) - near)
 
 
-@vectorised
+@kernel
 def extremes(square: Floats, labels: Ints, farthest_in: Floats, nearest_out: Floats) -> None:
     """Raise each row's largest distance within its cluster, and lower its least to a row outside."""
     for row in range(len(square)):

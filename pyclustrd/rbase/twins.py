@@ -10,7 +10,7 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import any_int, index, step, vectorised
+from pyclustrd.core.jit import any_int, index, kernel
 from pyclustrd.rbase.agglomeration import fetch_distances, rank, slot_of
 from pyclustrd.rbase.distances import row_offset
 
@@ -33,7 +33,7 @@ def nest(condensed: Floats, n_rows: int, method: str, parameters: Floats) -> tup
     return pairs, heights
 
 
-@step
+@kernel
 def _nest(
     condensed: Floats,
     method: int,
@@ -96,7 +96,7 @@ def _nest(
         _seek(condensed, offsets, alive, own, n_alive, to_kept, nearest, least)
 
 
-@step
+@kernel
 def _seek(
     condensed: Floats,
     offsets: Ints,
@@ -114,7 +114,7 @@ def _seek(
         nearest[own], least[own] = alive[found], room[found]
 
 
-@vectorised
+@kernel
 def _last_least(values: Floats, begin: int, end: int) -> int:
     lowest = rank(math.inf)
     for at in range(begin, end):
@@ -125,7 +125,7 @@ def _last_least(values: Floats, begin: int, end: int) -> int:
     return found
 
 
-@vectorised
+@kernel
 def _unite(
     method: int,
     parameters: Floats,
@@ -170,7 +170,7 @@ def divide(condensed: Floats, n_rows: int) -> tuple[Ints, Floats]:
     return pairs, banner[joints]
 
 
-@step
+@kernel
 def _divide(condensed: Floats, order: Ints, banner: Floats, places: Ints, sums: Floats, stop: Ints) -> None:
     """A cluster is a run of `order`, in which the rows rise. A run ends where the banner has a height."""
     offsets, moved, waiting, n_rows = places[0], places[1], places[2], len(order)
@@ -202,7 +202,7 @@ def _divide(condensed: Floats, order: Ints, banner: Floats, places: Ints, sums: 
         banner[begin + n_first - 1] = diameter
 
 
-@step
+@kernel
 def _measure_run(condensed: Floats, offsets: Ints, rows: Ints, totals: Floats) -> float:
     """Sum each row's distances to the others, in their order. Returns the largest distance."""
     diameter = 0.0
@@ -218,7 +218,7 @@ def _measure_run(condensed: Floats, offsets: Ints, rows: Ints, totals: Floats) -
     return diameter
 
 
-@step
+@kernel
 def _splinter(
     condensed: Floats, offsets: Ints, rows: Ints, diameter: float, totals: Floats, lost: Floats, moved: Ints
 ) -> None:
@@ -254,12 +254,12 @@ def _splinter(
             return
 
 
-@step
+@kernel
 def _between(condensed: Floats, offsets: Ints, a: int, b: int) -> float:
     return condensed[index(offsets[index(min(a, b))] + max(a, b))] if a != b else 0.0
 
 
-@step
+@kernel
 def _join_runs(joints: Ints, nodes: Ints, other_ends: Ints, pairs: Ints) -> None:
     """Merge the runs on either side of each joint. The two ends of a run know its node, and each other."""
     for merge in range(len(joints)):
@@ -278,7 +278,7 @@ def joints_of(pairs: Ints, order: Ints) -> Ints:
     return lasts[pairs[:, 0]]
 
 
-@step
+@kernel
 def _find_lasts(pairs: Ints, lasts: Ints) -> None:
     for merge in range(len(pairs)):
         lasts[len(pairs) + 1 + merge] = lasts[pairs[merge, 1]]

@@ -7,10 +7,9 @@ import numpy as np
 
 from pyclustrd.core import parallel
 from pyclustrd.core.arrays import Floats, Ints
-from pyclustrd.core.jit import index, vectorised
+from pyclustrd.core.jit import index, kernel
 from pyclustrd.rbase.clusters import cluster_means
 from pyclustrd.rbase.dissimilarities import TILE, Measure, Spatial
-from pyclustrd.rbase.dissimilarities import Gower as Gower
 
 
 class Neighbours(NamedTuple):
@@ -100,7 +99,7 @@ def _by_block(
     return np.concatenate([block for piece in blocks for block in piece], axis=-1)
 
 
-@vectorised
+@kernel
 def _add_lines(tile: Floats, slots: Ints, sums: Floats) -> None:
     """The inner loop runs along the block, so it vectorises with no reordering of sums."""
     for line in range(len(tile)):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import pkgutil
 from dataclasses import MISSING, fields
 from typing import Any
@@ -31,8 +30,8 @@ def as_fields(value: Any) -> Any:
         return {name: as_fields(field) for name, field in fields_of(value).items()}
     if not callable(value):
         return value
-    if inspect.isfunction(value) and getattr(pyclustrd, value.__name__, None) is value:
-        return {"function": value.__name__}
+    if getattr(pyclustrd, name := getattr(value, "__name__", ""), None) is value:
+        return {"function": name}
     raise TypeError(
         f"R cannot run {value!r:.60}: pass a ported function, such as kmeans, or write R's side yourself "
         "and compare with assert_same"
