@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from pyclustrd import datasets as datasets
     from pyclustrd import parity as parity
     from pyclustrd import plots as plots
-    from pyclustrd.fitting.model import load as load
+    from pyclustrd.fitting.loading import load as load
     from pyclustrd.methods.bootclus import global_bootclus as global_bootclus
     from pyclustrd.methods.bootclus import local_bootclus as local_bootclus
     from pyclustrd.methods.categorical.function import clusmca as clusmca
@@ -85,7 +85,7 @@ _HOMES = {
     "promax": "methods.rotations",
     "varimax": "methods.rotations",
     "silhouette": "methods.silhouette",
-    "load": "fitting.model",
+    "load": "fitting.loading",
     "tune": "selection",
     "silhouette_scorer": "selection",
     "calinski_harabasz_scorer": "selection",

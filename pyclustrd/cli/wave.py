@@ -17,7 +17,8 @@ from pyclustrd.cli.output import MODEL, RECORD
 from pyclustrd.core.inputs import column_keys
 from pyclustrd.core.names import counted, listing
 from pyclustrd.core.summary import Summary
-from pyclustrd.fitting.model import Model, load
+from pyclustrd.fitting.loading import load
+from pyclustrd.fitting.model import Model
 from pyclustrd.fitting.questions import Questionnaire
 from pyclustrd.fitting.reach import NEAR_SHARE
 from pyclustrd.tables import Table, TableError

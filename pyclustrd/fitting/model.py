@@ -14,7 +14,7 @@ from pyclustrd.core.arrays import Floats, Ints, Labelled
 from pyclustrd.core.inputs import Data
 from pyclustrd.core.names import cluster_numbers, counted, numbered
 from pyclustrd.core.summary import Summarised, Summary
-from pyclustrd.fitting import categories, storage  # noqa: F401  (`load` must know the kinds in `categories`)
+from pyclustrd.fitting import storage
 from pyclustrd.fitting.encoder import Encoder
 from pyclustrd.fitting.questions import Questionnaire
 from pyclustrd.fitting.reach import Reach
@@ -167,10 +167,3 @@ class Model(Stored, Summarised, kind="model"):
                 "Loadings": pd.DataFrame(loadings, self.column_names, self.axis_names),
             },
         )
-
-
-def load(path: str | os.PathLike[str]) -> Model:
-    """Read a model that `fit.save(path)` wrote. It has the fit's `predict` and `transform`."""
-    from pyclustrd.fitting import medoids  # noqa: F401  (a kind of model, and so it imports this module)
-
-    return storage.read(Path(path))
