@@ -73,7 +73,7 @@ FAULTS = {
         "np.where(lengths > 0, lengths, 1)",
         "1",
     ),
-    "promax with the third power": ("rbase/rotation.py", "np.abs(simple) ** 3", "np.abs(simple) ** 2"),
+    "promax with the third power": ("rbase/rotation.py", "** (power - 1)", "** (power - 2)"),
 }
 
 
