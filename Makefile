@@ -47,7 +47,7 @@ PEERS := .venv-benchmark
 
 benchmark-setup:
 	$(MAKE) setup VENV=$(PEERS)
-	$(CONDA) install -y -q -p ./$(PEERS) -c conda-forge r-rcpparmadillo r-factoextra r-pheatmap r-mass kmodes
+	$(CONDA) install -y -q -p ./$(PEERS) -c conda-forge r-rcpparmadillo r-factoextra r-pheatmap r-mass kmodes kmedoids
 	timeout 1800 $(CONDA) run -p ./$(PEERS) Rscript benchmarks/install.R
 
 benchmark: benchmark-setup  ## about 15 minutes; ARGS names sections to run alone

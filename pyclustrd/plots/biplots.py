@@ -166,7 +166,7 @@ def _farthest(points: Floats, most: int, word: str, skip_origin: bool = True) ->
     lengths = np.linalg.norm(points, axis=1)
     count = int(np.count_nonzero(lengths)) if skip_origin else len(points)
     chosen = np.sort(np.argsort(-lengths, kind="stable")[: min(most, count)])
-    return chosen, f" ({most} {word} of {len(points):,})" * (count > most)
+    return chosen, f" ({most} {word} of {len(points):,})" if count > most else ""
 
 
 def _in_strips(values: Floats, names: list[Any], strips: list[Any]) -> Floats:

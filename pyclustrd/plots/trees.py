@@ -94,7 +94,7 @@ def tree(
     ax.set_xticks([])
     ax.set_ylabel(ylab or "", **LITERAL)
     about = ", ".join(filter(None, [x.method, x.dist_method]))
-    folded = "(The number of rows in a branch)" * (len(order) < n_rows and labels is not False)
+    folded = "(The number of rows in a branch)" if len(order) < n_rows and labels is not False else ""
     caption = [folded if xlab is None else xlab, about if sub is None else sub]
     # Names that hang below the axes would run into a caption there.
     title(ax, "\n".join(filter(None, [main, *caption[::-1]])))

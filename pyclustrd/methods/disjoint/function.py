@@ -62,7 +62,7 @@ class CDpcaResult(ClusteringResult):
         shares = 100 * self.solution.scores.var(axis=0) / len(self.solution.loadings)
         shared = self.solution.summary(
             f"best run {self.loop}, after {self.iter} iterations; error {self.Enorm:.5f}"
-            + f"; seed {self.seed}" * (self.seed is not None),
+            + ("" if self.seed is None else f"; seed {self.seed}"),
             "variance explained by the components: " + ", ".join(f"{share:.2f}%" for share in shares),
             *self._settling(),
             *self._departing(),
