@@ -69,12 +69,14 @@ def test_the_manuals_example_is_recorded_and_then_needs_no_r(live_r, pytester, r
     [source] = re.findall(r"```python\n(# test_segments\.py\n.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
     pytester.makepyfile(test_segments=source)
     result = run("--record-r", "--parity-update", "--require-r", "-n", "1")
-    result.stdout.fnmatch_lines(["against baselines: 1 identical", "against live R: 3 identical"])
+    result.stdout.fnmatch_lines(
+        ["against baselines: 1 identical", "against live R: 3 identical, 1 undecided"]
+    )
     assert result.ret == 0
 
     result = run(hide_r=True)
     result.stdout.fnmatch_lines(
-        ["against baselines: 1 identical", "against recordings, without R: 3 identical"]
+        ["against baselines: 1 identical", "against recordings, without R: 3 identical, 1 undecided"]
     )
     assert result.ret == 0
 

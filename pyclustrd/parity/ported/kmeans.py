@@ -44,7 +44,7 @@ def _points(case: Case) -> Floats:
 
 def audit_kmeans(case: Case, fit: Fields, tolerances: Tolerances) -> Iterator[Check]:
     points, given = _points(case), case.argument("centers")
-    if any(dtype.kind == "O" for dtype in getattr(case.r_data, "dtypes", ())):
+    if any(dtype.kind == "O" for dtype in np.ravel(getattr(case.r_data, "dtypes", ()))):
         # Beside text R keeps 7 digits of each number. Only the comparison with R checks which those are.
         yield holds("data", np.allclose(fit["data"].values, points, 1e-6, 0), "these are not the data")
         points = fit["data"].values
