@@ -85,7 +85,7 @@ def test_the_manuals_example_is_recorded_and_then_needs_no_r(live_r, pytester, r
     )
     pytester.makepyfile(test_segments=changed)
     result = run(hide_r=True)
-    result.assert_outcomes(failed=3, passed=1)
+    result.assert_outcomes(failed=4, passed=1)
     result.stdout.fnmatch_lines(["*test_fkm.json is stale: the values of the data have changed*--record-r*"])
 
 
